@@ -1,0 +1,158 @@
+"""Stage 1 from end to end: tokens, values, phrases, filtering and sentences."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import attrgetter
+
+from .calendar import CalendarReader
+from .compounds import join_compounds
+from .languages import get_language
+from .numbers import NumberReader
+from .phrases import Phrase, Phrases, glossary_phrases
+from .senses import disambiguate
+from .terms import Annotation, Sentence, Term, Text, Token
+from .tokens import PARAGRAPH, get_tokenizer, normalise
+from .wordnet import get_wordnet
+
+MOST_CHARACTERS = 1_000_000
+"""The longest text, which is also spaCy's default limit."""
+_CHOICES = {
+    "decimal_mark": (",", "."),
+    "date_order": ("DMY", "MDY"),
+    "senses": ("first", "context"),
+}
+_LONGEST_CACHED = 1_000
+_STOPS = frozenset({".", "!", "?", "...", PARAGRAPH})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of `flexsts_terms`; None leaves the choice to the language."""
+
+    stop_words: Sequence[str] | None = None
+    extra_stop_words: Sequence[str] = ()
+    keep_words: Sequence[str] = ()
+    decimal_mark: str | None = None
+    date_order: str | None = None
+    scales: Mapping[str, int] = field(default_factory=dict)
+    compounds: bool = False
+    senses: str | None = None
+    glossary: Sequence[Sequence[str]] = ()
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise ValueError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
+        if not all(0 < scale <= 10**18 for scale in self.scales.values()):
+            raise ValueError(f"Each of scales must be from 1 to 10^18, but they are {self.scales}.")
+
+    def changed(self) -> dict[str, object]:
+        """The options that are not at their defaults."""
+        return {k: v for k, v in vars(self).items() if v or (k == "stop_words" and v is not None)}
+
+
+def check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError(
+            f"A text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. "
+            "Split it into parts."
+        )
+
+
+class Analyser:
+    def __init__(self, code: str, settings: Settings | None = None) -> None:
+        self._settings = settings = settings or Settings()
+        self._language = language = get_language(code)
+        self._tokenize = get_tokenizer(code)
+        listed = language.stop_words if settings.stop_words is None else settings.stop_words
+        self._stop_words = {normalise(word) for word in (*listed, *settings.extra_stop_words)}
+        self._stop_words -= {normalise(word) for word in settings.keep_words}
+        mark = settings.decimal_mark or language.numerals.decimal_mark
+        self._numbers = NumberReader(language, mark, settings.scales)
+        order = settings.date_order or language.calendar.date_order
+        self._calendar = CalendarReader(language.calendar, order)
+        phrases = [(self._words(old), self._words(new)) for old, new in language.phrases.items()]
+        self._phrases = Phrases(phrases, attrgetter("norm"))
+        self._glossary = glossary_phrases(
+            [[word for word, _, _ in self._normalised(entry)] for entry in group]
+            for group in settings.glossary
+        )
+        self._cached = lru_cache(maxsize=2_000)(self._analyse)
+
+    def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
+        check_length(text)
+        return (self._cached if len(text) <= _LONGEST_CACHED else self._analyse)(text, annotations)
+
+    def _words(self, text: str) -> Phrase:
+        return [word for word, _, _ in self._tokenize(text)]
+
+    def _normalised(self, text: str) -> list[Token]:
+        tokens = self._numbers(self._phrases(self._tokenize(text)))
+        return self._numbers.with_units(self._calendar(text, tokens))
+
+    def _analyse(self, text: str, annotations: tuple[Annotation, ...]) -> Text:
+        tokens = self._normalised(text)
+        if self._settings.glossary:
+            tokens = self._glossary(tokens)
+        if self._settings.compounds:
+            tokens = join_compounds(text, tokens, annotations, self._language)
+        starts = [each.start for each in annotations if each.opens_sentence]
+        sentences = []
+        for part in _split_at(tokens, starts) if starts else self._split(tokens):
+            terms = self._filter(text, part)
+            if annotations:
+                terms = [_annotated(term, annotations) for term in terms]
+            if self._settings.senses:
+                terms = disambiguate(terms, get_wordnet(self._language.code), self._settings.senses)
+            if terms:
+                start, end = part[0][1], part[-1][2]
+                sentences.append(Sentence(terms, text[start:end], start))
+        return Text(text, tuple(sentences))
+
+    def _split(self, tokens: list[Token]) -> Iterator[list[Token]]:
+        first = 0
+        for i in [i for i, token in enumerate(tokens[:-1]) if token[0].norm in _STOPS]:
+            word, _, end = tokens[i]
+            previous = tokens[i - 1][0]
+            is_initial = len(previous.norm) == 1 and previous.kind == "word"
+            is_short = word.norm == "." and (
+                is_initial or previous.norm in self._language.abbreviations
+            )
+            if word.norm == PARAGRAPH or (tokens[i + 1][1] > end and not is_short):
+                yield tokens[first : i + 1]
+                first = i + 1
+        yield tokens[first:]
+
+    def _filter(self, text: str, tokens: list[Token]) -> list[Term]:
+        terms = []
+        lead: list[str] = []
+        for word, start, end in tokens:
+            if word.kind == "punctuation" or (
+                word.norm in self._stop_words and word.kind == "word"
+            ):
+                lead.append(word.norm)
+            else:
+                terms.append(Term(word, text[start:end], start, end, tuple(lead)))
+                lead.clear()
+        return terms
+
+
+def _split_at(tokens: list[Token], starts: list[int]) -> list[list[Token]]:
+    sentences: dict[int, list[Token]] = {}
+    for token in tokens:
+        sentences.setdefault(bisect_right(starts, token[1]), []).append(token)
+    return list(sentences.values())
+
+
+def _annotated(term: Term, annotations: Sequence[Annotation]) -> Term:
+    found = annotations[max(bisect_right(annotations, term.start, key=attrgetter("start")) - 1, 0)]
+    word, lemma = term.word, normalise(found.lemma)
+    # The pipeline's lemma fits only where it and we saw the same plain word.
+    is_same = (found.start, found.end) == (term.start, term.end) and normalise(
+        term.text
+    ) == word.norm
+    if is_same and word.kind == "word" and word.pos != "PRON" and lemma.isalpha():
+        word = word.with_lemma(lemma)
+    return term._replace(word=word, tag=found.tag, dep=found.dep, ent=found.ent)

@@ -1,0 +1,128 @@
+"""The shape of a language's data, and the notations that keep it short."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+Unit = tuple[str, Decimal, str]
+"""A unit's name, and how many of which base unit it holds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numerals:
+    decimal_mark: str
+    connector: str
+    point: str
+    minus: frozenset[str]
+    range_openers: frozenset[str]  # after these the connector separates two numbers
+    halves: tuple[tuple[str, ...], ...]
+    scales: Mapping[str, int]  # by lemma
+    short_scales: Mapping[str, int]  # only after digits
+    percent: tuple[tuple[str, ...], ...]
+    ordinal_suffixes: frozenset[str]
+    units: Mapping[str, Unit]
+    of: str  # may stand between a number and its unit
+    never: frozenset[str]  # words that text2num would misread
+    is_number: Callable[[str, str, str, str], bool]
+    """Whether a lone number word is one, given (previous, word, next, next's class)."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calendar:
+    """Patterns run over norms joined by spaces, with numbers already in digits.
+
+    They start with the token before, so that they can ask for a cue. The group `it` is what is
+    replaced; the others are year, month, day, hour, minute, before, second and period.
+    """
+
+    date_order: Literal["DMY", "MDY"]
+    months: Mapping[str, int]
+    weekdays: Mapping[str, str]
+    date_cues: frozenset[str]
+    ambiguous_months: frozenset[str]
+    dates: tuple[str, ...]
+    times: tuple[str, ...]
+    clock_words: Mapping[str, int]
+    periods: Mapping[str, Literal["am", "pm", "night"]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meaning:
+    """What the default system needs to notice a contradiction. Words are lemmas or forms."""
+
+    implicit_negations: frozenset[str]
+    false_negations: frozenset[str]  # a negation followed by one of these denies nothing
+    negative_prefixes: tuple[str, ...]
+    clause_breaks: frozenset[str]
+    sources: frozenset[str]
+    targets: frozenset[str]
+    agents: frozenset[str]
+    prepositions: frozenset[str]
+    articles: frozenset[str]
+    singulars: frozenset[str]
+    passive_auxiliaries: frozenset[str]
+    participle: str
+    symmetric: frozenset[str]
+    synonyms: str  # one group a line, or groups separated by semicolons
+    opposites: str  # the same, each "group | its opposite group"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    code: str
+    stemmer: str
+    stop_words: frozenset[str]
+    negations: frozenset[str]
+    pronouns: Mapping[str, str]  # a personal pronoun's subject form
+    abbreviations: frozenset[str]
+    expansions: Mapping[str, str]
+    split: Callable[[str], list[tuple[str, int]] | None]
+    """A word with clitics, as (norm, characters it covers) pairs."""
+    phrases: Mapping[str, str]
+    name_links: frozenset[str]
+    numerals: Numerals
+    calendar: Calendar
+    meaning: Meaning
+    levels: tuple[str, str, str, str, str]
+    labels: Mapping[str, str]  # the explanation's words, by their English names
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def table(text: str) -> dict[str, str]:
+    """Read "a, b = c; d = e" as {a: c, b: c, d: e}."""
+    entries = (entry.split("=") for entry in text.split(";") if entry.strip())
+    return {
+        " ".join(key.split()): " ".join(value.split())
+        for keys, value in entries
+        for key in keys.split(",")
+    }
+
+
+def months(text: str) -> dict[str, int]:
+    return {name: i for i, names in enumerate(text.split(","), 1) for name in names.split()}
+
+
+_SYMBOLS = """
+    mcg, µg, μg = mcg; mg = mg; g = g; kg = kg; ml = ml; cl = cl; l = l; mm = mm; cm = cm; m = m;
+    km = km; s = s; min, mins = min; h, hr, hrs, hs = h; kb = kb; mb = mb; gb = gb; tb = tb;
+    r$, brl = brl; $, us$, usd = usd; €, eur, euro, euros = eur; £, gbp = gbp; °c, ºc = °c; °f = °f
+"""
+_MULTIPLES = table("""
+    mcg = 0.000001 g; mg = 0.001 g; kg = 1000 g; t = 1000000 g; ml = 0.001 l; cl = 0.01 l;
+    mm = 0.001 m; cm = 0.01 m; km = 1000 m; min = 60 s; h = 3600 s; d = 86400 s; wk = 604800 s;
+    yr = 12 mo
+""")
+CURRENCY_SIGNS = words("r$ $ us$ € £ usd eur brl gbp")
+
+
+def units(names: str) -> dict[str, Unit]:
+    """The international symbols, with a language's own names for the same units."""
+    found = {}
+    for name, symbol in (table(_SYMBOLS) | table(names)).items():
+        factor, base = _MULTIPLES.get(symbol, f"1 {symbol}").split()
+        found[name] = (symbol, Decimal(factor), base)
+    return found

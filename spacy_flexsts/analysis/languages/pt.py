@@ -1,0 +1,252 @@
+"""Brazilian and European Portuguese."""
+
+import re
+
+from .language import Calendar, Language, Meaning, Numerals, months, table, units, words
+
+_ARTICLES = words("o a os as um uma uns umas")
+_PREPOSITIONS = words("a à às de em por para com desde até entre sobre")
+_DEMONSTRATIVES = words(
+    "este esta estes estas isto esse essa esses essas isso aquele aquela aqueles aquelas aquilo"
+)
+_TO_BE = words("ser é são era eram foi foram fui será serão seja sejam sido sendo seria seriam")
+_AUXILIARIES = _TO_BE | words("""
+    sou somos fosse fossem for estar está estão estou estamos estava estavam esteve estiver
+    ter tem têm tenho temos tinha tinham teve tiveram terá terão teria tenha tido tendo
+    haver há havia houve vai vão vou vamos irá irão ia
+""")
+_CONJUNCTIONS = words("e ou mas que se pois porém")
+_DETERMINERS = _ARTICLES | _DEMONSTRATIVES | words("meu minha seu sua nosso nossa em")
+
+_FUSING = _DEMONSTRATIVES | words("o a os as um uma uns umas ele ela eles elas outro outra")
+_CONTRACTIONS = {
+    start + word: f"{preposition} {word}"
+    for start, preposition in (("d", "de"), ("n", "em"))
+    for word in _FUSING
+} | table("""
+    ao = a o; aos = a os; pelo = por o; pela = por a; pelos = por os; pelas = por as;
+    àquele = a aquele; àquela = a aquela; àqueles = a aqueles; àquelas = a aquelas;
+    àquilo = a aquilo; daqui = de aqui; dali = de ali; daí = de aí; comigo = com mim;
+    contigo = com ti; conosco, connosco = com nós; pra = para; pras = para as; pros = para os
+""")
+_INFORMAL = table("""
+    vc = você; vcs = vocês; pq = porque; q = que; tbm = também; ñ, naum = não; tá, ta = está;
+    tô, to = estou; hj = hoje; qdo, qnd = quando; qto = quanto; msg = mensagem; mto, mt = muito;
+    cmg = com mim; td = tudo; dps = depois; eh = é; cadê = onde; pfv, pf = por favor;
+    e-mail = email; e-mails = emails; wi-fi = wifi; on-line = online; nº = número
+""")
+
+_CLITIC = "me|te|se|lhes?|[nv]os|[ln]?[oa]s?|mos?|mas?|lh[oa]s?"
+_ENDING = "ei|ás|á|emos|eis|ão|ia|ias|íamos|íeis|iam"
+_WITH_CLITICS = re.compile(rf"(\w{{2,}})-({_CLITIC})(?:-({_CLITIC}))?(?:-({_ENDING}))?")
+_LOST_ENDINGS = table("á = ar; ê = er; í, i = ir; ô = or; mo = mos")
+_IRREGULAR = table("fê = fez; fi = fiz; qui = quis; di = diz; trá = traz; fá = faz")
+
+
+def _split_clitics(word: str) -> list[tuple[str, int]] | None:
+    """devolvê-lo is devolver + o, and enviar-lhe-á is enviará + lhe."""
+    match = _WITH_CLITICS.fullmatch(word)
+    if not match:
+        return None
+    host, first, second, ending = match.groups("")
+    verb = host
+    if first.startswith("l") and not first.startswith("lh"):
+        lost = next((end for end in _LOST_ENDINGS if host.endswith(end)), "")
+        verb = host.removesuffix(lost) + _LOST_ENDINGS.get(lost, "")
+        verb = verb if ending else _IRREGULAR.get(host, verb)
+    elif first == "nos" and host.endswith("mo"):
+        verb += "s"
+    pieces = [(verb + ending, len(host))]
+    for clitic in filter(None, (first, second)):
+        norm = "nós" if clitic == "nos" else re.sub("^[ln](?=[oa])", "", clitic)
+        pieces.append((norm, len(clitic) + 1))
+    return pieces
+
+
+def _is_number(previous: str, word: str, following: str, following_class: str) -> bool:
+    if word in ("um", "uma"):
+        return following_class == "unit" and following not in ("dia", "quarto", "real")
+    if word == "segundo":
+        return previous in words("o em este esse meu seu nosso") and following_class != ""
+    if word in ("segunda", "quarto", "quarta", "quinta", "sexta"):
+        return following_class == "NOUN" and following != "feira"
+    if word == "primeiro":
+        return previous in _DETERMINERS or following_class == "NOUN" or following == "de"
+    return word != "cento"
+
+
+_MONTHS = months("""
+    janeiro jan, fevereiro fev, março marco mar, abril abr, maio mai, junho jun, julho jul,
+    agosto ago, setembro set, outubro out, novembro nov, dezembro
+""")
+_MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
+_HOUR = r"(?P<hour>\d\d?|uma)"
+_MINUTES = r"(?: e (?P<minute>\d\d?|meia|um quarto)(?: minutos?| min)?)?"
+_PERIOD = r" de a (?P<period>manhã|madrugada|tarde|noite)"
+_CLOCK = r"(?P<hour>\d\d?)[h:](?P<minute>\d\d)(?::(?P<second>\d\d))?(?:min|m|hs?| h| horas)?"
+_NO_DURATION = r"(?!(?:dur\w+|lev\w+|demor\w+|por|há|em|de|cada|após|faltam?) )\S+"
+
+LANGUAGE = Language(
+    code="pt",
+    stemmer="portuguese",
+    stop_words=_ARTICLES | _PREPOSITIONS | _DEMONSTRATIVES | _AUXILIARIES | _CONJUNCTIONS,
+    negations=words("não nunca jamais nem sem nenhum nenhuma ninguém nada tampouco"),
+    pronouns=table("""
+        eu, me, mim = eu; tu, te, ti = tu; você = você; vocês = vocês; ele, lhe = ele; ela = ela;
+        nós = nós; vós, vos = vós; eles, lhes = eles; elas = elas
+    """),
+    abbreviations=words("sr sra srs dr dra prof profa av art pág ex exmo exma eng tel séc cia vs"),
+    expansions=_CONTRACTIONS | _INFORMAL,
+    split=_split_clitics,
+    phrases=table("""
+        por favor = ; a partir de = desde; a favor de, a favor = favorável;
+        por causa de, devido a, devido à = devido; casa de banho = banheiro;
+        pequeno almoço = café de a manhã; palavra passe = senha; correio eletrônico = email;
+        carta de condução, carteira de motorista = carteira de habilitação;
+        estados unidos de a américa, eua = estados unidos; segunda feira = segunda;
+        terça feira = terça; quarta feira = quarta; quinta feira = quinta; sexta feira = sexta
+    """),
+    name_links=words("de o a os as"),
+    numerals=Numerals(
+        decimal_mark=",",
+        connector="e",
+        point="vírgula",
+        minus=frozenset(),
+        range_openers=words("entre"),
+        halves=(("meio",), ("meia",)),
+        scales={"dúzia": 12, "mil": 10**3, "milhão": 10**6, "bilhão": 10**9}
+        | {"bilião": 10**12, "trilhão": 10**12, "trilião": 10**18},
+        short_scales={"k": 10**3, "mi": 10**6, "bi": 10**9},
+        percent=(("%",), ("por", "cento"), ("porcento",)),
+        ordinal_suffixes=words("º ª o a"),
+        units=units("""
+            miligrama, miligramas = mg; grama, gramas = g; quilo, quilos, quilogramas = kg;
+            tonelada, toneladas = t; mililitro, mililitros = ml; litro, litros = l;
+            milímetro, milímetros = mm; centímetro, centímetros = cm; metro, metros = m;
+            quilômetro, quilômetros, quilómetro, quilómetros = km; segundo, segundos = s;
+            minuto, minutos = min; hora, horas = h; dia, dias = d; semana, semanas = wk;
+            mês, meses = mo; ano, anos = yr; real, reais = brl; dólar, dólares = usd;
+            libra, libras = gbp
+        """),
+        of="de",
+        never=frozenset(),
+        is_number=_is_number,
+    ),
+    calendar=Calendar(
+        date_order="DMY",
+        months=_MONTHS,
+        weekdays={day: day for day in words("segunda terça quarta quinta sexta sábado domingo")},
+        date_cues=words("dia em até desde data"),
+        ambiguous_months=words("marco mar set out ago mai jan"),
+        dates=(
+            rf"\S+ (?P<it>(?P<day>\d\d?)º?(?: de| /)? {_MONTH}"
+            r"(?:(?: \.)?(?: de| /)? (?P<year>\d{4}))?)",
+            rf"\S+ (?P<it>{_MONTH}(?: de| /)? (?P<year>\d{{4}}))",
+        ),
+        times=(
+            rf"\S+ (?P<it>{_CLOCK}{_PERIOD})",
+            rf"\S+ (?P<it>{_HOUR}(?:h| h| horas?)?{_MINUTES}{_PERIOD})",
+            rf"\S+ (?P<it>(?P<before>\d\d?|um quarto)(?: minutos)? para (?:as|a) {_HOUR}"
+            rf"(?:{_PERIOD}|(?= \W|$)))",
+            rf"{_NO_DURATION} (?P<it>{_CLOCK})",
+            rf"\S+ (?P<it>(?=\d\d?:){_CLOCK})",
+            rf"(?!em |por )\S+ (?P<it>(?P<hour>meio dia|meia noite){_MINUTES})(?! de trabalho)",
+            rf"(?:às|as|à) (?P<it>(?P<hour>1?\d|2[0-3]|uma)(?:hs?| h| horas?){_MINUTES})",
+            rf"(?:às|à) (?P<it>{_HOUR}{_MINUTES})(?= \W| em | de |$)",
+            rf"{_NO_DURATION} (?P<it>(?P<hour>1[3-9]|2[0-3])hs?)",
+        ),
+        clock_words={"uma": 1, "meia": 30, "um quarto": 15, "meio dia": 12, "meia noite": 0},
+        periods={"manhã": "am", "madrugada": "am", "tarde": "pm", "noite": "night"},
+    ),
+    meaning=Meaning(
+        implicit_negations=words("""
+            recusar negar rejeitar impedir falhar faltar falta deixar parar evitar proibir
+            impossível incapaz ausente ausência isento livre vazio esquecer erro falha problema
+        """),
+        false_negations=words("só apenas somente obstante dúvida"),
+        negative_prefixes=("in", "im", "i", "ir", "des", "dis", "anti"),
+        clause_breaks=words(", ; : . ! ? ( ) e mas porém pois porque embora enquanto quando"),
+        sources=words("de desde"),
+        targets=words("para até a à às"),
+        agents=words("por"),
+        prepositions=_PREPOSITIONS,
+        articles=_ARTICLES,
+        singulars=words("um uma"),
+        passive_auxiliaries=_AUXILIARIES - words("ter tem têm tenho temos tinha tinham havia"),
+        participle=r"(?:[aií]d|eit|ert|rit|ost|ist|ort|res|ag|olt|uls|eg|anh|alv)[oa]s?$|gues?$",
+        symmetric=words("casar encontrar enfrentar empatar conversar namorar igual contra dizer"),
+        synonyms="""
+            telemóvel celular; autocarro ônibus; comboio trem; frigorífico geladeira; ecrã tela
+            sumo suco; gelado sorvete; chávena xícara; talho açougue; passadeira faixa
+            rapariga moça garota menina; miúdo garoto menino; equipa equipe time; golo gol
+            relvado gramado; adepto torcedor; desporto esporte; camião caminhão; portagem pedágio
+            ficheiro arquivo; utilizador usuário; rato mouse; aplicação aplicativo app
+            descarregar baixar; morada endereço; renda aluguel aluguer; reforma aposentadoria
+            reformado aposentado; ementa cardápio menu; peão pedestre; boleia carona
+            paragem parada; travão freio; fato terno; facto fato; registo registro
+            registar registrar cadastrar; contacto contato; receção recepção; cancro câncer
+            sida aids; propina mensalidade; levantamento saque; levantar sacar; apelido sobrenome
+            encomenda pedido; portes frete; fatura factura boleto; bilhete passagem ingresso
+            cão cachorro; carro automóvel; remédio medicamento; doente paciente; taxa tarifa
+            empresa companhia firma; consertar reparar arranjar; alterar mudar trocar modificar
+            preço valor custo; reembolso estorno devolução; precisar necessitar; querer desejar
+            conseguir poder; nunca jamais não nem sem nenhum nenhuma
+        """,
+        opposites="""
+            antes anterior previamente | depois após posterior; acima cima | abaixo baixo debaixo
+            dentro interno interior | fora externo exterior; cedo adiantado | tarde atrasado
+            mais | menos; maior superior | menor inferior; máximo | mínimo; melhor | pior
+            favorável | contra contrário desfavorável; sempre | nunca jamais raramente
+            muito | pouco; todo tudo | nenhum nada; perto próximo | longe distante
+            esquerda esquerdo | direita direito; norte | sul; leste | oeste; frente | trás atrás
+            ontem | amanhã; manhã | noite; dia | noite; 1º primeiro | último; ida | volta
+            subir aumentar crescer elevar | cair descer diminuir baixar reduzir recuar
+            alta aumento subida crescimento | queda baixa redução descida diminuição
+            aceitar aprovar deferir | recusar rejeitar negar reprovar indeferir vetar
+            permitir autorizar liberar | proibir impedir bloquear vedar; confirmar | desmentir negar
+            ativar activar ligar habilitar | desativar desactivar desligar desabilitar
+            abrir inaugurar | fechar encerrar; aberto | fechado; acender | apagar
+            começar iniciar | terminar acabar encerrar parar; início começo | fim final término
+            adicionar incluir acrescentar inserir | remover excluir retirar apagar eliminar
+            criar | excluir apagar destruir; contratar admitir | demitir despedir dispensar
+            assinar renovar contratar confirmar manter agendar marcar | cancelar anular rescindir
+            comprar adquirir | vender; compra | venda; comprador | vendedor; pagar | receber cobrar
+            enviar mandar | receber; depositar | sacar levantar; depósito | saque levantamento
+            crédito | débito; credor | devedor; lucro ganho | prejuízo perda; receita | despesa
+            ganhar vencer | perder; vitória | derrota; achar encontrar | perder; lembrar | esquecer
+            entrar chegar | sair partir; entrada chegada | saída partida; importar | exportar
+            importação | exportação; melhorar | piorar; acelerar | frear travar abrandar
+            antecipar adiantar | adiar atrasar; condenar | absolver inocentar; culpado | inocente
+            prender | soltar libertar; nascer viver sobreviver | morrer falecer; vivo | morto
+            amar adorar gostar | odiar detestar; concordar apoiar | discordar opor
+            empurrar | puxar; encher | esvaziar; cheio lotado | vazio; sentar | levantar
+            mostrar exibir | ocultar esconder; aparecer surgir | desaparecer sumir
+            funcionar | falhar; sucesso êxito | fracasso falha; aquecer | esfriar arrefecer
+            bom ótimo excelente | mau ruim péssimo; bem | mal; certo correto | errado incorreto
+            verdadeiro | falso; verdade | mentira; positivo | negativo; presente | ausente
+            grande enorme | pequeno; alto | baixo; longo comprido | curto; largo | estreito
+            rápido veloz depressa | lento devagar; fácil simples | difícil complicado
+            caro | barato; gratuito grátis | pago; novo jovem | velho antigo idoso; rico | pobre
+            quente calor | frio gelado; seco | molhado úmido; limpo | sujo; claro | escuro
+            forte | fraco; pesado | leve; feliz alegre contente | triste; seguro | perigoso
+            público | privado; obrigatório | opcional facultativo; permanente | temporário
+            benigno | maligno; saudável | doente; maioria | minoria; online | offline
+        """,
+    ),
+    levels=(
+        "assuntos diferentes",
+        "o mesmo assunto, sem relação",
+        "alguns detalhes em comum",
+        "diferem só em detalhes",
+        "o mesmo significado",
+    ),
+    labels=table("""
+        same word = mesma palavra; same lemma = mesmo lema; same stem = mesmo radical;
+        same value = mesmo valor; compatible value = valor compatível; synonym = sinônimo;
+        spelling = grafia; vector = vetor; acronym = sigla; glossary = glossário;
+        pronoun = pronome; related = relacionada; context = contexto; similar = semelhante;
+        negated opposite = oposto negado; negation = negação; antonym = antônimo; number = número;
+        unit = unidade; date = data; time = hora; name = nome; role = papéis trocados;
+        Links = Ligações; Unmatched = Sem par; Conflicts = Conflitos
+    """),
+)

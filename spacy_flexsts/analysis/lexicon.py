@@ -1,0 +1,102 @@
+"""A language's shipped word list: lemmas, frequencies, word classes and common spellings."""
+
+import math
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import Stemmer
+
+from ..storage import SHIPPED, unpack
+from .languages import get_language
+from .terms import Word
+
+CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_RAREST = 1e-8
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+
+
+def weight(frequency: float) -> float:
+    """Information content, damped for the commonest words, on a scale that ends at 1."""
+    frequency = max(frequency, _RAREST)
+    return math.log(frequency) / math.log(_RAREST) * 0.001 / (0.001 + frequency)
+
+
+def one_edit_away(word: str) -> Iterator[str]:
+    for i in range(1, len(word) + 1):  # The first letter is rarely the mistyped one.
+        head, tail = word[:i], word[i:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in _LETTERS:
+            yield head + letter + tail
+            yield head + letter + tail[1:]
+
+
+class Lexicon:
+    """Words in order of frequency. A row's `lemma`, `accented` and `base` are other rows."""
+
+    def __init__(self, code: str) -> None:
+        state = unpack("lexicon", SHIPPED / f"lexicon-{code}.npz")
+        self._language = get_language(code)
+        self._words: list[str] = state["words"]
+        self._rows = dict(zip(self._words, range(len(self._words)), strict=True))
+        self._common: int = state["common"]
+        self._lemma, self._accented, self._base, self._zipf, self._class = (
+            memoryview(state[name]) for name in ("lemma", "accented", "base", "zipf", "class")
+        )
+        self._stemmer = Stemmer.Stemmer(self._language.stemmer, 0)
+        self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
+        self.word = lru_cache(maxsize=60_000)(self._word)
+
+    def __contains__(self, norm: str) -> bool:
+        return norm in self._rows
+
+    def accented(self, norm: str) -> str:
+        """The accented word that an unaccented one nearly always stands for."""
+        row = self._rows.get(norm)
+        return norm if row is None else self._words[self._accented[row]]
+
+    def _word(self, norm: str) -> Word:
+        row = self._rows.get(norm)
+        if row is not None:
+            lemma, base = self._words[self._lemma[row]], self._base[row]
+            pos = CLASSES[self._class[row]]
+        else:
+            lemma, base, pos = norm, self._nearest(norm), ""
+        frequency = 10 ** (self._zipf[base] / 100 - 9) if base >= 0 else 0.0
+        root = self._words[self._lemma[base]] if base >= 0 else lemma
+        with self._stemming:
+            stem = self._stemmer.stemWord(root)
+        pronoun = self._language.pronouns.get(norm)
+        return Word.of(
+            norm,
+            "negation" if norm in self._language.negations else "word",
+            lemma=pronoun or lemma,
+            stem=pronoun or unaccented(stem),
+            base=self._words[base] if base >= 0 else norm,
+            pos="PRON" if pronoun else pos,
+            weight=weight(frequency),
+        )
+
+    def _nearest(self, norm: str) -> int:
+        """The row of the common word that an unknown one probably misspells, or -1."""
+        plain = unaccented(norm)
+        if plain in self._rows:
+            return self._base[self._accented[self._rows[plain]]]
+        if not 5 <= len(plain) <= 20:
+            return -1
+        rows = (self._rows[edit] for edit in self._rows.keys() & one_edit_away(plain))
+        row = min((self._accented[row] for row in rows), default=self._common)
+        return row if row < self._common else -1
+
+
+@cache
+def get_lexicon(code: str) -> Lexicon:
+    return Lexicon(code)

@@ -1,0 +1,260 @@
+"""Numbers in digits, words or both, with their percent signs and units, as exact values."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from text_to_num import alpha2digit
+
+from .languages import Language
+from .languages.language import CURRENCY_SIGNS, Unit
+from .terms import Token, Word
+
+MOST_DIGITS = 15
+"""A longer run of digits is an identifier, and stays as it is written."""
+_WINDOW = 24
+_WEIGHT = 0.6
+_END = Word.of("", "punctuation")
+
+
+def read_digits(text: str, decimal_mark: str) -> Decimal | None:
+    """The value of 1.500,50 or 1,500.50. The locale decides only what reads both ways."""
+    match = re.fullmatch(r"(-?)([\d.,]{1,24})", text)
+    if not match or sum(map(str.isdigit, text)) > MOST_DIGITS:
+        return None
+    sign, body = match.groups()
+    for mark in sorted(".,", key=decimal_mark.__ne__):
+        group = "," if mark == "." else "."
+        shape = rf"(0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|0\d|(?=[.,]))(?:[{mark}](\d+))?"
+        if parts := re.fullmatch(shape, body):
+            return Decimal(f"{sign}0{parts[1].replace(group, '')}.{parts[2] or 0}")
+    return None
+
+
+@lru_cache(maxsize=100_000)
+def read_words(text: str, code: str) -> tuple[int, bool] | None:
+    """The value of number words, and whether they are an ordinal."""
+    match = re.fullmatch(r"([1-9]\d*|0)([ºª]|st|nd|rd|th)?", alpha2digit(text, code, 0))
+    return (int(match[1]), bool(match[2])) if match and text != match[0] else None
+
+
+def _plain(value: Decimal) -> str:
+    return format(value.normalize() + 0, "f")
+
+
+def _ordinal(value: int) -> Word:
+    return Word.of(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
+
+
+def _number(value: Decimal, unit: Unit | None = None, *, norm: str = "") -> Word:
+    plain = _plain(value)
+    meaning = f"{_plain(value * unit[1])} {unit[2]}" if unit else plain
+    return Word.of(norm or plain, "number", lemma=meaning, stem=plain, pos="NUM", weight=_WEIGHT)
+
+
+class NumberReader:
+    def __init__(self, language: Language, decimal_mark: str, scales: Mapping[str, int]) -> None:
+        self._code = language.code
+        self._numerals = language.numerals
+        self._decimal_mark = decimal_mark
+        self._scales = {**language.numerals.scales, **scales}
+        self._stop_words = language.stop_words
+        self._starters = {half[0] for half in self._numerals.halves} - {"a"} | set(self._scales)
+
+    def __call__(self, tokens: list[Token]) -> list[Token]:
+        found: list[Token] = []
+        done = 0
+        for i, (word, _, _) in enumerate(tokens):
+            if i >= done and (word.kind == "code" or word.norm in self._starters or self._is(word)):
+                found += tokens[done:i]
+                done = i + self._read(found, tokens[i : i + _WINDOW])
+        return found + tokens[done:]
+
+    def with_units(self, tokens: list[Token]) -> list[Token]:
+        """Give each number the unit or currency that stands beside it."""
+        for i in reversed([i for i, token in enumerate(tokens) if token[0].kind == "number"]):
+            word, start, end = tokens[i]
+            if word.norm != word.lemma or word.norm.endswith("%"):
+                continue
+            after = i + 1 + (i + 1 < len(tokens) and tokens[i + 1][0].norm == self._numerals.of)
+            at = i - 1 if i and tokens[i - 1][0].norm in CURRENCY_SIGNS else after
+            unit = self._numerals.units.get(tokens[at][0].norm) if at < len(tokens) else None
+            if unit and tokens[at][0].kind != "unit":
+                value = Decimal(word.norm)
+                rest = [word for word, _, _ in tokens[at + 1 : at + 4]]
+                half = _match(rest, 1, self._numerals.halves)
+                if at > i and half and rest[0].norm == self._numerals.connector:
+                    value += Decimal("0.5")  # duas horas e meia
+                    del tokens[at + 1 : at + 2 + half]
+                tokens[i] = (_number(value, unit), start, end)
+                name = tokens[at][0]
+                known = {"lemma": unit[0], "stem": unit[2], "base": name.base}
+                tokens[at] = (Word.of(name.norm, "unit", weight=0.4, **known), *tokens[at][1:])
+        return tokens
+
+    def _is(self, word: Word) -> bool:
+        norm = word.norm
+        return (
+            len(norm) < 20
+            and norm not in self._numerals.never
+            and bool(read_words(norm, self._code))
+        )
+
+    def _read(self, found: list[Token], window: list[Token]) -> int:
+        """Append the number that opens `window` to `found`; return the tokens it took."""
+        words = [word for word, _, _ in window] + [_END] * 4
+        previous = found[-1][0].norm if found else ""
+        word, length = self._suffixed(words[0].norm), 1
+        if word is None:
+            word, length = self._spelt(words, previous)
+        if word is None:
+            return 0
+        start = window[0][1]
+        if word.kind == "number" and word.norm == word.lemma:
+            if previous in self._numerals.minus and (len(found) < 2 or found[-2][0].pos != "NUM"):
+                word, start = _number(-Decimal(word.norm)), found.pop()[1]
+            elif _has_signed_currency(found):
+                word = _number(-Decimal(word.norm))
+            if percent := _match(words, length, self._numerals.percent):
+                word = Word.of(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
+                length += percent
+        found.append((word, start, window[length - 1][2]))
+        return length
+
+    def _suffixed(self, norm: str) -> Word | None:
+        """3º and 23rd; and 2h, which keeps its form because it may be a time or a duration."""
+        match = re.fullmatch(r"(\d{1,6})\.?(\D+)", norm)
+        if match and match[2] in self._numerals.ordinal_suffixes:
+            return _ordinal(int(match[1]))
+        if match and match[2] in ("h", "hs"):
+            return _number(Decimal(match[1]), self._numerals.units["h"], norm=norm)
+        return None
+
+    def _spelt(self, words: list[Word], previous: str) -> tuple[Word | None, int]:
+        value, length, is_ordinal = self._group(words, 0, previous)
+        if is_ordinal and value is not None:
+            word = _ordinal(int(value))
+        else:
+            value, length = self._scaled(words, value, length, previous)
+            if value is None:
+                return None, 0
+            word = _number(value)
+        if length == 1 and words[0].kind != "code":
+            following = words[1]
+            role = "" if following.norm in self._stop_words else following.pos
+            if role == "VERB" and following.norm == following.lemma:
+                role = "NOUN"  # andar, jantar, run
+            if following.norm in self._numerals.units or _match(words, 1, self._numerals.percent):
+                role = "NOUN" if is_ordinal else "unit"
+            if not self._numerals.is_number(previous, words[0].norm, following.norm, role):
+                return None, 0
+        return word, length
+
+    def _group(self, words: list[Word], at: int, previous: str) -> tuple[Decimal | None, int, bool]:
+        """A number without a scale: its value, where it ends, and whether it is an ordinal."""
+        if words[at].kind == "code":
+            return (*self._digits(words, at, previous), False)
+        best: tuple[Decimal | None, int, bool] = (None, at, False)
+        for end in range(at, len(words) - 4):
+            word = words[end]
+            if end > at and word.norm == self._numerals.connector:
+                continue
+            if self._scales.get(word.lemma, 0) >= 1000 or (end == at and not self._is(word)):
+                break
+            read = read_words(" ".join(w.norm for w in words[at : end + 1]), self._code)
+            if not read or (end > at and word.norm in self._numerals.units):
+                break
+            best = (Decimal(read[0]), end + 1, read[1])
+        value, end, is_ordinal = best
+        if value is not None and not is_ordinal and words[end].norm == self._numerals.point:
+            decimals = ""
+            while (more := self._group(words, end + 1, ""))[0] is not None and len(decimals) < 6:
+                decimals, end = f"{decimals}{abs(int(more[0]))}", more[1] - 1
+            return (Decimal(f"{value}.{decimals}"), end + 1, False) if decimals else best
+        return best
+
+    def _digits(self, words: list[Word], at: int, previous: str) -> tuple[Decimal | None, int]:
+        """Digits, with groups set apart by spaces unless they look like a phone number."""
+        end = at + 1
+        if re.fullmatch(r"-?[1-9]\d{0,2}", words[at].norm) and not previous[-1:].isdigit():
+            while words[end - 1].norm[-3:].isdigit() or end == at + 1:
+                if not re.fullmatch(r"\d{3}(?:[.,]\d\d?)?", words[end].norm):
+                    break
+                end += 1
+        text = "".join(word.norm for word in words[at:end])
+        is_amount = previous in CURRENCY_SIGNS or words[end].norm in self._numerals.units
+        is_round = text.endswith("000") or (end == at + 2 and text.endswith("00"))
+        if not (is_amount or is_round or not text.isdigit()):
+            text, end = words[at].norm, at + 1
+        value = read_digits(text, self._decimal_mark)
+        return value, at if value is None else end
+
+    def _scaled(
+        self, words: list[Word], group: Decimal | None, at: int, previous: str
+    ) -> tuple[Decimal | None, int]:
+        """Read on from a first group: 2 milhões, um milhão e meio, dois mil e quinhentos."""
+        numerals = self._numerals
+        if group is None:
+            at = _match(words, 0, numerals.halves)
+            unit = numerals.units.get(words[at].norm)
+            if at and (self._scale(words, at) or (unit and unit[0] != "d")):
+                group = Decimal("0.5")
+            elif not at and words[0].norm in self._scales:
+                group = Decimal(1)
+            else:
+                return None, 0
+        total, last, settled = Decimal(0), 0, (group, at)
+        while total < 10**MOST_DIGITS:
+            scale = self._scale(words, at)
+            if scale and (scale == last or (scale < last and not group)):
+                break  # 2 mil e 3 mil are two numbers.
+            if scale:
+                total = (total + group) * scale if scale > last else total + group * scale
+                group, last, at = Decimal(0), scale, at + 1
+                settled = (total, at)
+                continue
+            if last and group >= last:
+                break
+            settled = (total + group, at)
+            joined = words[at].norm == numerals.connector
+            if joined and previous in numerals.range_openers:
+                break
+            if joined and (half := _match(words, at + 1, numerals.halves)):
+                following = words[at + 1 + half]
+                if group and not (self._scale(words, at + 1 + half) or following.pos == "NOUN"):
+                    break  # três e meia may be a time.
+                group, at = group + Decimal("0.5") * (1 if group else last), at + 1 + half
+                continue
+            if group or not last:
+                break
+            more, end, is_ordinal = self._group(words, at + joined, "")
+            # In "mil e um homens" the article may be a number; in "2 mil e um carro" it is not.
+            mixed = (words[0].kind == "code") != (words[at + joined].kind == "code")
+            if not more or more < 0 or is_ordinal or (mixed and not self._scale(words, end)):
+                break
+            group, at = more, end
+        return settled
+
+    def _scale(self, words: list[Word], at: int) -> int:
+        word = words[at]
+        if at and words[at - 1].kind == "code" and word.norm in self._numerals.short_scales:
+            return self._numerals.short_scales[word.norm]
+        return self._scales.get(word.norm) or self._scales.get(word.lemma, 0)
+
+
+def _has_signed_currency(found: Sequence[Token]) -> bool:
+    """Whether the tokens end in a minus sign glued to a currency sign, as in -R$ 5."""
+    if len(found) < 2:
+        return False
+    (minus, start, end), (sign, sign_start, _) = found[-2:]
+    is_free = len(found) == 2 or found[-3][2] < start
+    return minus.norm == "-" and sign.norm in CURRENCY_SIGNS and end == sign_start and is_free
+
+
+def _match(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]) -> int:
+    """The length of the option that stands at a position, or 0."""
+    for option in options:
+        if tuple(word.norm for word in words[at : at + len(option)]) == option:
+            return len(option)
+    return 0

@@ -1,0 +1,116 @@
+"""Cut a text into normalised tokens that keep their offsets.
+
+This reads the text, not spaCy's tokens, so that a score does not depend on the pipeline's
+tokenizer or on later retokenisation.
+"""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from .languages import get_language
+from .lexicon import get_lexicon
+from .terms import Token, Word
+
+PARAGRAPH = "¶"
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
+_PART = rf"[\w\u0300-\u036f{_INVISIBLE}]*+"
+# Every repetition is possessive or bounded, so the scan is linear in the text.
+_TOKEN = re.compile(
+    rf"""
+      (?<![\w)%])[-−]?[.,]?(?<![\w.,][.,])\d{_PART}(?:[-.,:/]\d{_PART}|\.[ºª])*+
+    | (?:https?://|www\.)[^\s<>"]*[\w/]
+    | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
+    | (?:[^\W\d]\.){{2,8}}+(?:[^\W\d]\b)?
+    | (?i:r\$|us\$|°[cf]\b)
+    | \w{_PART}(?:[-‐‑'’ʼ´`]\w{_PART})*+
+    | \n[^\S\n]*+\n
+    | [^\s{_INVISIBLE}]
+    """,
+    re.VERBOSE,
+)
+_PLAIN = str.maketrans("’ʼ´`‘“”‐‑−", "'''''\"\"---", _INVISIBLE)
+_PIECE = re.compile(r"[^-‐‑\u200b]+")
+_GLUED = re.compile(r"(-?[\d.,]+)([^\W\d]+)")
+_LONGEST_CACHED = 64
+
+Pieces = tuple[Token, ...]
+
+
+def normalise(text: str) -> str:
+    # NFKC would turn the ordinal signs into letters.
+    parts = re.split("([ºª])", text.translate(_PLAIN))
+    return "".join(p if p in "ºª" else unicodedata.normalize("NFKC", p) for p in parts).lower()
+
+
+class Tokenizer:
+    def __init__(self, code: str) -> None:
+        self._language = get_language(code)
+        self._lexicon = get_lexicon(code)
+        numerals = self._language.numerals
+        self._suffixes = {*numerals.units, *numerals.short_scales} - {"h", "hs", "s"}
+        self._cached = lru_cache(maxsize=60_000)(self._pieces)
+
+    def __call__(self, text: str) -> list[Token]:
+        tokens = []
+        for match in _TOKEN.finditer(text):
+            raw, at = match[0], match.start()
+            pieces = self._cached(raw) if len(raw) <= _LONGEST_CACHED else self._pieces(raw)
+            for word, start, end in pieces:
+                tokens.append((word, at + start, at + end))
+        return tokens
+
+    def _pieces(self, raw: str) -> Pieces:
+        norm = normalise(raw)
+        if raw[0] == "\n":
+            return ((Word.of(PARAGRAPH, "punctuation"), 0, len(raw)),)
+        if not any(map(str.isalnum, norm)):
+            meaningful = unicodedata.category(raw[0]) in ("Sc", "Sm", "So")
+            word = Word.of(norm, "word" if meaningful else "punctuation", weight=0.3)
+            return ((word, 0, len(raw)),)
+        if re.fullmatch(r"(?:[^\W\d]\.)+[^\W\d]?", norm):
+            norm = norm.replace(".", "")
+        if norm in self._language.expansions:
+            return self._words(norm, 0, len(raw))
+        if (glued := _GLUED.fullmatch(norm)) and glued[2] in self._suffixes:
+            return self._spread([(glued[1], len(glued[1])), (glued[2], len(glued[2]))], raw)
+        if clitics := self._language.split(norm):
+            return self._spread(clitics, raw)
+        if re.match(r"[-.,]*\d", norm) or re.search(r"[/@.]", norm):
+            return self._words(norm, 0, len(raw))
+        parts = list(_PIECE.finditer(raw))
+        if len(parts) < 2 or norm in self._lexicon:
+            return self._words(norm, 0, len(raw))
+        return tuple(
+            (word, part.start() + start, part.start() + end)
+            for part in parts
+            for word, start, end in self._pieces(part[0])
+        )
+
+    def _spread(self, pieces: list[tuple[str, int]], raw: str) -> Pieces:
+        """Give each piece its share of `raw`, which may hold marks that its norm does not."""
+        letters = [
+            i for i, c in enumerate(raw) if not unicodedata.combining(c) and c not in _INVISIBLE
+        ]
+        tokens: list[Token] = []
+        start = covered = 0
+        for norm, length in pieces:
+            covered += length
+            end = letters[covered] if covered < len(letters) else len(raw)
+            start = min(start + (raw[start : start + 1] in "-‐‑" and bool(tokens)), end - 1)
+            tokens += self._words(norm, start, end, expand=False)
+            start = end
+        return tuple(tokens)
+
+    def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
+        if not norm.replace("'", "").isalpha() and norm not in self._language.expansions:
+            return ((Word.of(norm, "code", pos="NUM", weight=0.7), start, end),)
+        if norm not in self._language.expansions and norm not in self._language.stop_words:
+            norm = self._lexicon.accented(norm)
+        norms = self._language.expansions.get(norm, norm).split() if expand else [norm]
+        return tuple((self._lexicon.word(each), start, end) for each in norms)
+
+
+@cache
+def get_tokenizer(code: str) -> Tokenizer:
+    return Tokenizer(code)

@@ -1,0 +1,1 @@
+"""Building and fitting. Nothing here runs while scoring."""

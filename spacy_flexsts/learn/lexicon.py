@@ -1,0 +1,74 @@
+"""Compile a language's lexicon from wordfreq, simplemma and the WordNet tables."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..analysis.lexicon import CLASSES, one_edit_away, unaccented
+from ..analysis.wordnet import WordNet, get_wordnet
+from ..storage import State
+
+SIZE = 150_000
+COMMON = 30_000
+_POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+
+
+def compile_lexicon(code: str) -> State:
+    import simplemma
+    import wordfreq
+
+    frequency = wordfreq.get_frequency_dict(code)
+    listed = [word for word in frequency if word.isalpha() and unaccented(word).isascii()][:SIZE]
+    lemmas = {word: simplemma.lemmatize(word, code) for word in listed}
+    names = {word for word, lemma in lemmas.items() if lemma.istitle()}
+    lemmas = {word: lemma.lower() if lemma.isalpha() else word for word, lemma in lemmas.items()}
+    words = list(dict.fromkeys([*listed, *lemmas.values(), *map(unaccented, listed[:COMMON])]))
+    rows = {word: row for row, word in enumerate(words)}
+    wordnet = get_wordnet(code)
+    known = {word for word in words if simplemma.is_known(word, code) or wordnet.senses(word)}
+    accented = _accented(words, frequency, known)
+    common = frozenset(listed[:COMMON]) & known
+
+    def base(word: str) -> str:
+        """The word itself, unless it is a rare misspelling of a common one."""
+        if word in known or len(word) < 5 or rows[word] < COMMON:
+            return word
+        best = min(common.intersection(one_edit_away(word)), key=rows.__getitem__, default=word)
+        return best if frequency.get(best, 0) > 50 * frequency.get(word, 0) else word
+
+    def word_class(word: str) -> str:
+        lemma = lemmas.get(word, word)
+        if word in names or (word not in known and base(word) == word and len(word) > 3):
+            return "PROPN"
+        return _word_class(wordnet, word) or _word_class(wordnet, lemma)
+
+    restored = [accented.get(word, word) for word in words]
+    return {
+        "words": words,
+        "common": COMMON,
+        "accented": np.array([rows[word] for word in restored], np.int32),
+        "lemma": np.array([rows[lemmas.get(word, word)] for word in restored], np.int32),
+        "base": np.array([rows[base(word)] for word in restored], np.int32),
+        "class": np.array([CLASSES.index(word_class(word)) for word in restored], np.uint8),
+        "zipf": np.array(
+            [round(100 * (math.log10(frequency.get(word, 1e-8)) + 9)) for word in restored],
+            np.uint16,
+        ),
+    }
+
+
+def _accented(words: list[str], frequency: Mapping[str, float], known: set[str]) -> dict[str, str]:
+    """Unaccented spellings of far commoner words, such as nao, but not esta or pais."""
+    found: dict[str, str] = {}
+    for word in words:
+        plain = unaccented(word)
+        margin = 10 if plain in known else 1
+        if plain != word and frequency.get(word, 0) > margin * frequency.get(plain, 0):
+            found.setdefault(plain, word)
+    return found
+
+
+def _word_class(wordnet: WordNet, lemma: str) -> str:
+    senses = wordnet.senses(lemma)
+    return _POS[wordnet.name(senses[0])[-1]] if senses else ""

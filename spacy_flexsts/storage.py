@@ -1,0 +1,113 @@
+"""The one saved format (a zip of JSON and NumPy arrays, with a version) and atomic writes."""
+
+import io
+import json
+import os
+import secrets
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+State = dict[str, Any]
+"""Arrays and JSON values by name."""
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "data"
+
+
+def pack(kind: str, state: Mapping[str, Any], *, compress: bool = False) -> bytes:
+    """Serialise a state. Equal states give equal bytes."""
+    arrays: State = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    values = {name: value for name, value in state.items() if name not in arrays}
+    header = json.dumps({"kind": kind, "format": FORMAT, "values": values}).encode()
+    buffer = io.BytesIO()
+    save = np.savez_compressed if compress else np.savez
+    save(buffer, header=np.frombuffer(header, np.uint8), **arrays)
+    return buffer.getvalue()
+
+
+def unpack(kind: str, source: bytes | Path) -> State:
+    """Read what `pack` wrote. Nothing is unpickled, and the zip's checksums catch damage."""
+    place = source if isinstance(source, Path) else "The saved data"
+    try:
+        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+            state = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+        header = json.loads(state.pop("header").tobytes())
+        found, version = header["kind"], int(header["format"])
+        state |= header["values"]
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(
+            f"{place} is damaged or is no saved {kind}. Restore a copy or build it again."
+        ) from error
+    if found != kind:
+        raise ValueError(f"{place} holds a saved {found}, not a saved {kind}. Check the path.")
+    if version > FORMAT:
+        raise ValueError(
+            f"{place} has format {version}, and this release reads up to format {FORMAT}. "
+            "Upgrade spacy-flexsts."
+        )
+    return state
+
+
+def nest(prefix: str, state: State) -> State:
+    return {f"{prefix}.{name}": value for name, value in state.items()}
+
+
+def part(prefix: str, state: State) -> State:
+    """The inverse of `nest`; empty if the state has no such part."""
+    start = f"{prefix}."
+    return {name.removeprefix(start): v for name, v in state.items() if name.startswith(start)}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path, a file or folder to be, that takes the place of `path` on success."""
+    path = path.resolve()
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        yield path  # A device or a pipe can be written, but must not be replaced.
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        yield scratch
+        if path.exists():
+            shutil.copymode(path, scratch)
+        if scratch.is_dir() and path.is_dir():
+            _swap_folders(scratch, path)
+        else:
+            _flush(scratch)
+            scratch.replace(path)
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        scratch.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def _flush(path: Path) -> None:
+    if path.is_file():
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+
+
+def _swap_folders(new: Path, old: Path) -> None:
+    # No portable call replaces a folder, so the old one stays whole, aside, until the new is in.
+    aside = old.rename(new.with_suffix(".old"))
+    try:
+        new.rename(old)
+    except BaseException:
+        aside.rename(old)
+        raise
+    shutil.rmtree(aside)
