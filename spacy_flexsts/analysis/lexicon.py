@@ -2,7 +2,6 @@
 
 import math
 import threading
-import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
@@ -10,17 +9,11 @@ import Stemmer
 
 from ..storage import SHIPPED, unpack
 from .languages import get_language
-from .terms import Word
+from .terms import Word, unaccented
 
 CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _RAREST = 1e-8
-
-
-def unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 def weight(frequency: float) -> float:

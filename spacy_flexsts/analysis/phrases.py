@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from .lexicon import unaccented
-from .terms import Token, Word
+from .terms import Token, Word, unaccented
 
 Phrase = Sequence[Word]
 

@@ -1,5 +1,6 @@
 """What analysis produces: words, terms, sentences and texts."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -19,7 +20,9 @@ class Word(NamedTuple):
     base: str  # the common word that stands in for a rare or misspelt one
     pos: str
     weight: float
-    keys: tuple[int, int, int]  # hashes of norm, lemma and stem, to compare as arrays
+    keys: tuple[
+        int, int, int
+    ]  # hashes of the unaccented norm, lemma and stem, to compare as arrays
     glossed: bool = False  # put here by the glossary, in place of an equivalent
 
     @classmethod
@@ -36,11 +39,17 @@ class Word(NamedTuple):
     ) -> "Word":
         lemma = lemma or norm
         stem = stem or lemma
-        keys = (_key(norm), _key(lemma), _key(stem))
+        keys = (_key(unaccented(norm)), _key(lemma), _key(stem))
         return cls(norm, kind, lemma, stem, base or lemma, pos, weight, keys)
 
     def with_lemma(self, lemma: str) -> "Word":
         return self._replace(lemma=lemma, keys=(self.keys[0], _key(lemma), self.keys[2]))
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 def _key(text: str) -> int:

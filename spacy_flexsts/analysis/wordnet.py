@@ -53,6 +53,9 @@ class WordNet:
         number = int(_graph()["names"][synset])
         return f"{number % 10**8:08}-{'nvar'[number // 10**8]}"
 
+    def is_verb(self, synset: int) -> bool:
+        return bool(_graph()["names"][synset] // 10**8 == "nvar".index("v"))
+
     def synset(self, name: str) -> int:
         number = "nvar".index(name[-1]) * 10**8 + int(name[:8])
         return int(np.searchsorted(_graph()["names"], number))

@@ -1,11 +1,14 @@
 """Compile a language's lexicon from wordfreq, simplemma and the WordNet tables."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from ..analysis.lexicon import CLASSES, one_edit_away, unaccented
+from ..analysis.lexicon import CLASSES, one_edit_away
+from ..analysis.terms import unaccented
 from ..analysis.wordnet import WordNet, get_wordnet
 from ..storage import State
 
@@ -14,14 +17,15 @@ COMMON = 30_000
 _POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 
 
-def compile_lexicon(code: str) -> State:
+def compile_lexicon(code: str, corpus: Iterable[str]) -> State:
+    """`corpus` shows which words are names, by its capitals."""
     import simplemma
     import wordfreq
 
     frequency = wordfreq.get_frequency_dict(code)
     listed = [word for word in frequency if word.isalpha() and unaccented(word).isascii()][:SIZE]
     lemmas = {word: simplemma.lemmatize(word, code) for word in listed}
-    names = {word for word, lemma in lemmas.items() if lemma.istitle()}
+    names = {word for word, lemma in lemmas.items() if lemma.istitle()} | _capitalised(corpus)
     lemmas = {word: lemma.lower() if lemma.isalpha() else word for word, lemma in lemmas.items()}
     words = list(dict.fromkeys([*listed, *lemmas.values(), *map(unaccented, listed[:COMMON])]))
     rows = {word: row for row, word in enumerate(words)}
@@ -55,6 +59,16 @@ def compile_lexicon(code: str) -> State:
             [round(100 * (math.log10(frequency.get(word, 1e-8)) + 9)) for word in restored],
             np.uint16,
         ),
+    }
+
+
+def _capitalised(corpus: Iterable[str]) -> set[str]:
+    """The words that nearly always have a capital in the middle of a sentence."""
+    seen = Counter(word for text in corpus for word in re.findall(r"(?<=[a-z,] )\w+", text))
+    return {
+        word.lower()
+        for word, count in seen.items()
+        if word.istitle() and len(word) > 2 and count >= 2 + 10 * seen[word.lower()]
     }
 
 

@@ -71,7 +71,7 @@ LANGUAGE = Language(
     """),
     split=_split_contraction,
     phrases=table("""
-        please = ; prior to = before; in order to = to; no one = nobody; no longer = not;
+        please = ; prior to = before; in order to = to; no longer = not;
         able to = can; unable to = not can; a lot of, lots of = many; due to = because;
         turn on, switch on = enable; turn off, switch off = disable; in favor of = favorable;
         in favour of = favorable; log in, sign in, log on = login; log out, sign out = logout;
@@ -150,6 +150,7 @@ LANGUAGE = Language(
         participle=r"(?:ed|en|wn|[ai]id|[eo]ld|ught|[lnp]t|ung|uck|ound|ade|one|ost|[hb]it|[cp]ut"
         r"|[hg]ot|won|hurt)$",
         symmetric=words("meet marry equal match resemble face versus vs date join say"),
+        opposed_stop_words={"off": "on", "against": "for", "out": "in"},
         synonyms="""
             lift elevator; flat apartment; lorry truck; petrol gasoline; mobile cellphone phone
             holiday vacation; rubbish garbage trash; postcode zip; film movie; shop store

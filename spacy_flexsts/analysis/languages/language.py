@@ -64,6 +64,7 @@ class Meaning:
     passive_auxiliaries: frozenset[str]
     participle: str
     symmetric: frozenset[str]
+    opposed_stop_words: Mapping[str, str]  # a word whose opposite is a stop word
     synonyms: str  # one group a line, or groups separated by semicolons
     opposites: str  # the same, each "group | its opposite group"
 

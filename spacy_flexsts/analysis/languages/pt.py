@@ -169,12 +169,13 @@ LANGUAGE = Language(
         sources=words("de desde"),
         targets=words("para até a à às"),
         agents=words("por"),
-        prepositions=_PREPOSITIONS,
+        prepositions=_PREPOSITIONS - _ARTICLES,
         articles=_ARTICLES,
         singulars=words("um uma"),
         passive_auxiliaries=_AUXILIARIES - words("ter tem têm tenho temos tinha tinham havia"),
         participle=r"(?:[aií]d|eit|ert|rit|ost|ist|ort|res|ag|olt|uls|eg|anh|alv)[oa]s?$|gues?$",
         symmetric=words("casar encontrar enfrentar empatar conversar namorar igual contra dizer"),
+        opposed_stop_words={},
         synonyms="""
             telemóvel celular; autocarro ônibus; comboio trem; frigorífico geladeira; ecrã tela
             sumo suco; gelado sorvete; chávena xícara; talho açougue; passadeira faixa

@@ -1,0 +1,153 @@
+"""Fit a head to a user's labelled pairs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.model_selection import KFold
+
+from ..storage import Array
+from ..texts.comparison import Comparison
+from ..texts.head import Head, Trees
+from ..texts.scorer import Scorer
+from .metrics import defined, pearson
+
+METHODS = ("auto", "ridge", "trees")
+FEWEST_FOR_TREES = 500
+"""With fewer pairs than this, "auto" does not try trees."""
+_FOLDS = 5
+
+
+class Quality(NamedTuple):
+    pearson: float | None
+    mse: float | None  # on the gold scale
+
+
+@dataclass(frozen=True)
+class FitReport:
+    """`after` is cross-validated: no pair is scored by a head that was fitted on it."""
+
+    method: str
+    pairs: int
+    before: Quality
+    after: Quality
+
+
+def unit_gold(values: Sequence[Any], scale: Sequence[float]) -> Array:
+    if len(scale) != 2 or not scale[0] < scale[1]:
+        raise ValueError(
+            f"scale must be the lowest and the highest score, such as (1, 5), not {scale}."
+        )
+    low, high = scale
+    for row, value in enumerate(values):
+        if not isinstance(value, int | float | np.number | np.bool_) or not low <= value <= high:
+            raise ValueError(
+                f"Row {row} has the gold score {value!r}, which is no number from {low} to {high}. "
+                "Fix it, or pass the right scale."
+            )
+    return np.asarray((np.array(values, float) - low) / (high - low))
+
+
+def fit_comparisons(
+    scorer: Scorer,
+    comparisons: Iterable[Comparison],
+    gold: Array,
+    scale: Sequence[float],
+    method: str,
+) -> tuple[Head, FitReport]:
+    """Start from the system's own head, where it has one, and not from an earlier fit."""
+    if method not in METHODS:
+        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
+    # A pair that is empty, or equal, gets its score without the head.
+    features, fixed = [], []
+    for comparison in comparisons:
+        features.append(comparison.features)
+        fixed.append(np.nan if comparison.score is None else comparison.score)
+    is_free = np.isnan(fixed)
+    if is_free.sum() < 3:
+        raise ValueError(f"Fitting needs at least 3 pairs of different texts, not {is_free.sum()}.")
+    x, y = np.array(features)[is_free], gold[is_free]
+    prior = scorer.system.head(scorer.tables.lang)
+
+    def quality(free_scores: Array) -> Quality:
+        scores = np.array(fixed)
+        scores[is_free] = free_scores.clip(0, 1)
+        mse = float(np.mean(((scores - gold) * (scale[1] - scale[0])) ** 2))
+        return Quality(defined(pearson(scores, gold)), mse)
+
+    tried = [method]
+    if method == "auto":
+        tried = ["ridge", "trees"] if prior and len(y) >= FEWEST_FOR_TREES else ["ridge"]
+    held_out = {each: _cross_validated(x, y, prior, each) for each in tried}
+    best = min(tried, key=lambda each: np.mean((held_out[each].clip(0, 1) - y) ** 2))
+    before = quality(predict(scorer.head, x)) if scorer.head else Quality(None, None)
+    return fit_head(x, y, prior, best), FitReport(best, len(gold), before, quality(held_out[best]))
+
+
+def predict(head: Head, features: Array) -> Array:
+    return np.array([head.predict(row) for row in features])
+
+
+def _cross_validated(x: Array, y: Array, prior: Head | None, method: str) -> Array:
+    scores = np.zeros(len(y))
+    for fit, held in KFold(min(_FOLDS, len(y)), shuffle=True, random_state=0).split(x):
+        scores[held] = predict(fit_head(x[fit], y[fit], prior, method), x[held])
+    return scores
+
+
+def fit_head(x: Array, y: Array, prior: Head | None, method: str) -> Head:
+    if prior is None:
+        ridge = Ridge(alpha=1.0).fit(x, y)  # FlexSTS section 4.1.1
+        head = Head(ridge.coef_, float(ridge.intercept_))
+    else:
+        head = _corrected(prior, x, y)
+    return _with_trees(head, x, y) if method == "trees" else head
+
+
+def _corrected(prior: Head, x: Array, y: Array) -> Head:
+    """Rescale the prior's score, then fit ridge to what is left. Few pairs change it little."""
+    scores = predict(prior, x)
+    centred = scores - scores.mean()
+    # One imagined pair keeps the slope near 1 where the real ones say little.
+    slope = max((centred @ y + 0.1) / (centred @ centred + 0.1), 0.0)
+    spread = x.std(axis=0) + 0.05  # A rare conflict must not look like a strong signal.
+    alphas = np.logspace(0, 5, 11) * max(1, 1000 / len(y))
+    ridge = RidgeCV(alphas=alphas).fit(x / spread, y - slope * scores)
+    hidden = prior.hidden and replace(prior.hidden, output=slope * prior.hidden.output)
+    weights = slope * prior.weights + ridge.coef_ / spread
+    return Head(weights, float(slope * prior.bias + ridge.intercept_), hidden)
+
+
+def _with_trees(head: Head, x: Array, y: Array) -> Head:
+    model = GradientBoostingRegressor(
+        n_estimators=int(np.clip(len(y) // 10, 10, 400)),
+        learning_rate=0.025,
+        max_depth=5,
+        min_samples_leaf=15,
+        subsample=0.6,
+        max_features="sqrt",
+        init="zero",
+        random_state=0,
+    ).fit(x, y - predict(head, x))
+    return replace(head, trees=as_arrays(model))
+
+
+def as_arrays(model: GradientBoostingRegressor) -> Trees:
+    trees = [estimator.tree_ for estimator in model.estimators_[:, 0]]
+    sizes = np.array([tree.node_count for tree in trees])
+    roots = np.cumsum(sizes) - sizes
+    children = []
+    for tree, root in zip(trees, roots, strict=True):
+        pairs = np.stack([tree.children_left, tree.children_right], axis=1)
+        children.append(root + np.where(pairs < 0, np.arange(tree.node_count)[:, None], pairs))
+    return Trees(
+        roots,
+        np.concatenate([tree.feature.clip(0) for tree in trees]),
+        np.concatenate([tree.threshold for tree in trees]),
+        np.concatenate(children),
+        model.learning_rate * np.concatenate([tree.value.ravel() for tree in trees]),
+        model.max_depth,
+    )

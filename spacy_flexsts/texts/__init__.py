@@ -1,0 +1,1 @@
+"""Stage 3: links become a score."""

@@ -1,0 +1,155 @@
+"""Why two texts got their score, read off the comparison that gave it."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..analysis.languages import get_language
+from ..analysis.terms import VALUE_KINDS, Term, Text
+from .comparison import Comparison, Match
+
+
+@dataclass(frozen=True, order=True)
+class Excerpt:
+    """Whole words of a text, by their character offsets."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, order=True)
+class Link:
+    a: Excerpt
+    b: Excerpt
+    strength: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    kind: str
+    a: tuple[Excerpt, ...]
+    b: tuple[Excerpt, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score: float
+    level: str
+    lang: str
+    text_a: str
+    text_b: str
+    links: tuple[Link, ...]
+    unmatched_a: tuple[Excerpt, ...]
+    unmatched_b: tuple[Excerpt, ...]
+    conflicts: tuple[Disagreement, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values. Reasons and kinds keep their English names in every language."""
+        return dict(_with_lists(asdict(self)))
+
+    def to_html(self) -> str:
+        """A self-contained page that draws the links between the two texts."""
+        from .html import figure, page
+
+        return page(f"{self.score:.2f}", [figure(self)], self.lang)
+
+    def _repr_html_(self) -> str:
+        from .html import STYLE, figure
+
+        return STYLE + figure(self)
+
+    def __rich__(self) -> Any:
+        from .terminal import coloured
+
+        return coloured(self)
+
+    def __str__(self) -> str:
+        return str(self.__rich__().plain)
+
+    def _label(self, name: str) -> str:
+        return get_language(self.lang).labels.get(name, name)
+
+
+def _with_lists(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_lists(each) for key, each in value.items()}
+    return [_with_lists(each) for each in value] if isinstance(value, tuple) else value
+
+
+def explain(
+    a: Text, b: Text, comparison: Comparison, score: float, lang: str, *, is_reversed: bool
+) -> Explanation:
+    """With `is_reversed`, the comparison is of b with a."""
+    order = slice(None, None, -1 if is_reversed else 1)
+    links: dict[tuple[Excerpt, Excerpt], Link] = {}
+    for side, matches in enumerate(comparison.matches):
+        for match in matches:
+            for terms, strength, reason in _links(match, side):
+                x, y = (
+                    _excerpt(text, term) for text, term in zip((a, b), terms[order], strict=True)
+                )
+                if (x, y) not in links or strength > links[x, y].strength:
+                    links[x, y] = Link(x, y, strength, reason)
+    conflicts = []
+    for kind, *sides in comparison.conflicts():
+        terms_a, terms_b = sides[order]
+        conflicts.append(Disagreement(kind, _excerpts(a, terms_a), _excerpts(b, terms_b)))
+    linked_a, linked_b = ({pair[side] for pair in links} for side in (0, 1))
+    return Explanation(
+        score,
+        get_language(lang).levels[int(4 * score + 0.5)],
+        lang,
+        a.source,
+        b.source,
+        tuple(sorted(links.values())),
+        tuple(each for each in _excerpts(a, a.terms()) if each not in linked_a),
+        tuple(each for each in _excerpts(b, b.terms()) if each not in linked_b),
+        tuple(conflicts),
+    )
+
+
+def _links(match: Match, side: int) -> Iterator[tuple[tuple[Term, Term], float, str]]:
+    for i, j, reason in match.links(side):
+        x, y = match.a[i], match.b[j]
+        yield (x, y), float(match.matrix[i, j]), _sameness(x, y) or reason
+
+
+def _sameness(x: Term, y: Term) -> str | None:
+    if x.kind in VALUE_KINDS and y.kind in VALUE_KINDS:
+        return "same value" if x.lemma == y.lemma or x.norm == y.norm else None
+    if x.norm == y.norm:
+        return "glossary" if x.word.glossed != y.word.glossed or _is_reworded(x, y) else "same word"
+    if x.lemma == y.lemma:
+        return "pronoun" if x.word.pos == "PRON" else "same lemma"
+    if x.stem == y.stem:
+        is_corrected = any(term.word.base not in (term.norm, term.lemma) for term in (x, y))
+        return "spelling" if is_corrected else "same stem"
+    return None
+
+
+def _is_reworded(x: Term, y: Term) -> bool:
+    return x.word.glossed and x.text.lower() != y.text.lower()
+
+
+def _excerpt(text: Text, term: Term) -> Excerpt:
+    """A term, widened to whole words: can't in place of its n't."""
+    source, start, end = text.source, term.start, term.end
+
+    def is_inside_word(at: int) -> bool:
+        return 0 < at < len(source) and all(
+            unicodedata.category(c)[0] in "LM" or (c in "'’" and source[at + 1 : at + 2].isalpha())
+            for c in source[at - 1 : at + 1]
+        )
+
+    while is_inside_word(start) and term.start - start < 40:
+        start -= 1
+    while is_inside_word(end) and end - term.end < 40:
+        end += 1
+    return Excerpt(start, end, source[start:end])
+
+
+def _excerpts(text: Text, terms: Iterable[Term]) -> tuple[Excerpt, ...]:
+    return tuple(sorted({_excerpt(text, term) for term in terms}))

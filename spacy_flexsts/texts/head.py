@@ -1,0 +1,89 @@
+"""The regression head: features in, a score out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from thinc.api import Linear, NumpyOps
+
+from ..storage import Array, State, nest, part
+
+
+@dataclass(frozen=True, eq=False)
+class Hidden:
+    """A layer of tanh units. With no negative weight, more of a feature never lowers the score."""
+
+    weights: Array  # (units, features)
+    biases: Array
+    output: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """Boosted trees as flat arrays of nodes. A leaf is its own child."""
+
+    roots: Array
+    feature: Array
+    threshold: Array
+    children: Array  # (nodes, 2): where to go if the feature is at most, or over, the threshold
+    value: Array
+    depth: int
+
+    def predict(self, features: Array) -> float:
+        nodes = self.roots
+        for _ in range(self.depth):
+            is_over = features[self.feature[nodes]] > self.threshold[nodes]
+            nodes = self.children[nodes, is_over.astype(np.intp)]
+        return float(self.value[nodes].sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """The sum of a linear part, a hidden layer and boosted trees. The last two are optional."""
+
+    weights: Array
+    bias: float
+    hidden: Hidden | None = None
+    trees: Trees | None = None
+
+    @cached_property
+    def _layer(self) -> Any:
+        """The linear part as unit 0, then the hidden units."""
+        weights, biases = [self.weights], [self.bias]
+        if self.hidden:
+            weights, biases = [*weights, *self.hidden.weights], [*biases, *self.hidden.biases]
+        layer = Linear(len(weights), len(self.weights))
+        layer.ops = NumpyOps()  # also where the pipeline runs on a GPU
+        layer.set_param("W", np.array(weights, np.float32))
+        layer.set_param("b", np.array(biases, np.float32))
+        return layer
+
+    def predict(self, features: Array) -> float:
+        """One pair at a time, so that no rounding depends on the batch. Not yet clipped."""
+        row = features.astype(np.float32)
+        units = self._layer.predict(row[None])[0]
+        score = float(units[0])
+        if self.hidden:
+            score += float(np.tanh(units[1:]) @ self.hidden.output)
+        return score + self.trees.predict(row) if self.trees else score
+
+    def state(self) -> State:
+        state = {"weights": self.weights, "bias": self.bias}
+        for name, each in (("hidden", self.hidden), ("trees", self.trees)):
+            state |= nest(name, vars(each)) if each else {}
+        return state
+
+    @classmethod
+    def from_state(cls, state: State) -> "Head":
+        arrays = {k: np.array(v) if isinstance(v, list) else v for k, v in state.items()}
+        hidden, trees = part("hidden", arrays), part("trees", arrays)
+        return cls(
+            arrays["weights"],
+            arrays["bias"],
+            Hidden(**hidden) if hidden else None,
+            Trees(**trees) if trees else None,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Head, (self.weights, self.bias, self.hidden, self.trees)

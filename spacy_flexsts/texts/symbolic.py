@@ -1,0 +1,127 @@
+"""The papers' systems: one word measure and one aligner, or a regression over several such."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..analysis.terms import Sentence, Text
+from ..storage import Array
+from ..words.aligners import Aligner, Links, Maximum, SameType, grammatical_types
+from ..words.relations import get_relations, opposites
+from ..words.tables import Tables, WordMeasure
+from .comparison import Comparison, Match, System
+from .head import Head
+from .sentences import align_sentences, passages
+
+Normaliser = Literal["each", "both", "shorter"]
+_LONGEST = 400
+_PARTNERS = 16
+_HEAVY = {"NOUN", "PROPN", "VERB", "PRON", "NUM"}
+
+
+@dataclass(frozen=True)
+class Symbolic:
+    """FlexSTS formulas 1 to 4, and Kajiwara's S_A, S_M and S_H."""
+
+    measure: WordMeasure
+    aligner: Aligner = field(default_factory=Maximum)
+    weights: Mapping[str, float] = field(default_factory=dict)
+    by_frequency: bool = False
+    penalties: bool = False
+    normaliser: Normaliser = "each"
+    split_sentences: bool = True
+    feature_names = ("alignment",)
+
+    def __post_init__(self) -> None:
+        if any(weight < 0 for weight in self.weights.values()):
+            raise ValueError(f"The weights must be 0 or more, but they are {dict(self.weights)}.")
+
+    def head(self, lang: str) -> Head:
+        return Head(np.ones(1), 0.0)
+
+    def compare(self, a: Text, b: Text, tables: Tables) -> Comparison:
+        if not (a.sentences and b.sentences):
+            return Comparison(np.zeros(1), ([], []), score=0.0)
+        units = passages(a, b, join=0 if self.split_sentences else _LONGEST, cut=_LONGEST)
+        return align_sentences(*units, lambda x, y: self._match(x, y, tables), partners=_PARTNERS)
+
+    def _match(self, a: Sentence, b: Sentence, tables: Tables) -> Match:
+        """FlexSTS formula 3, in both directions."""
+        matrix = np.asarray(self.measure(a, b, tables), float)
+        if matrix.shape != (len(a), len(b)) or not np.isfinite(matrix).all():
+            raise ValueError(
+                f"The word measure must return finite numbers of shape {(len(a), len(b))}, "
+                f"one row a term of its first argument, but it returned shape {matrix.shape}."
+            )
+        matrix = matrix.clip(0, 1)
+        ahead, back = self.aligner(matrix, a, b), self.aligner(matrix.T, b, a)
+        p_a, p_b = (tables.emphasised(self._weights(side), side) for side in (a, b))
+        totals = np.array(
+            [
+                p_a @ self._strengths(matrix, ahead, a, b, tables.lang),
+                p_b @ self._strengths(matrix.T, back, b, a, tables.lang),
+            ]
+        )
+        sizes = np.array([p_a.sum(), p_b.sum()])
+        if self.normaliser != "each":
+            totals[:] = totals.mean()
+            sizes[:] = sizes.mean() if self.normaliser == "both" else sizes.min()
+        scores = (totals / np.maximum(sizes, 1e-12)).clip(0, 1)
+
+        def links(side: int) -> list[tuple[int, int, str]]:
+            reason = getattr(self.measure, "reason", "similar")
+            cells = np.transpose(back[::-1] if side else ahead).tolist()
+            return [(i, j, reason) for i, j in cells if matrix[i, j] > 0]
+
+        return Match(a, b, matrix, (scores[:1], scores[1:]), links)
+
+    def _weights(self, sentence: Sentence) -> Array:
+        """P: a term's weight by its tag or function, times its rarity if asked."""
+        weights = np.array([word.weight if self.by_frequency else 1.0 for word in sentence.words])
+        if not self.weights:
+            return weights
+        by = self.aligner.by if isinstance(self.aligner, SameType) else None
+        types = grammatical_types(sentence, by) if by else [term.pos for term in sentence]
+        return weights * [self.weights.get(each, 1.0) for each in types]
+
+    def _strengths(self, matrix: Array, links: Links, a: Sentence, b: Sentence, lang: str) -> Array:
+        """The mean θ over each term's links, and 0 for a term with none."""
+        rows, columns = links
+        counts = np.maximum(np.bincount(rows, minlength=len(a)), 1)
+        strengths: Array = np.bincount(rows, matrix[rows, columns], minlength=len(a)) / counts
+        if not self.penalties:
+            return strengths
+        # Han et al. 2013: a term with no match, or matched to its opposite, counts against.
+        cost = np.array([term.word.weight * (1 if term.pos in _HEAVY else 0.5) for term in a])
+        penalised = np.where(strengths < 0.05, -cost, strengths)
+        if not any(word.kind == "negation" for word in a.words + b.words):
+            relations = get_relations(lang)
+            linked = set(zip(rows.tolist(), columns.tolist(), strict=True))
+            for i, j in opposites(relations.of_words(a.words), relations.of_words(b.words)):
+                if strengths[i] < 0.05 or ((i, j) in linked and a[i].lemma != b[j].lemma):
+                    penalised[i] = -0.5
+        return penalised
+
+
+@dataclass(frozen=True)
+class Learned:
+    """FlexSTS section 4.1: other systems' scores as the features of a regression."""
+
+    systems: Sequence[System]
+
+    @property
+    def feature_names(self) -> Sequence[str]:
+        return [
+            f"{name} {i}" for i, each in enumerate(self.systems, 1) for name in each.feature_names
+        ]
+
+    def head(self, lang: str) -> None:
+        return None
+
+    def compare(self, a: Text, b: Text, tables: Tables) -> Comparison:
+        parts = [system.compare(a, b, tables) for system in self.systems]
+        ahead, back = ([match for part in parts for match in part.matches[i]] for i in (0, 1))
+        features = np.concatenate([part.features for part in parts])
+        return Comparison(features, (ahead, back), score=None if ahead else 0.0)
