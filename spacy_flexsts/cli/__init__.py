@@ -1,0 +1,28 @@
+"""The `flexsts` command. Commands are thin, and import what they need only when they run."""
+
+import typer
+
+from . import collections, learning, scoring
+from .console import guarded
+
+app = typer.Typer(
+    name="flexsts",
+    help="Score how alike Portuguese or English texts are in meaning.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    scoring.compare,
+    scoring.score,
+    scoring.evaluate,
+    collections.index,
+    collections.search,
+    collections.dedupe,
+    collections.threshold,
+    learning.train,
+    learning.adapt,
+    learning.vectors,
+    learning.neighbours,
+):
+    app.command()(guarded(command))

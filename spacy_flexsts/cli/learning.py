@@ -1,0 +1,159 @@
+"""train, adapt, vectors and neighbours."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from . import options as o
+from .console import note, progress, show_table, tracked
+
+
+def _given(**settings: Any) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def train(
+    files: Annotated[list[Path], Argument(help="Files of pairs with gold scores.")],
+    output: o.OutputFolder,
+    method: Annotated[str, Option(help="auto, ridge or trees.")] = "auto",
+    config: Annotated[Path | None, Option(help="Fit the system of this config file.")] = None,
+    encoder: Annotated[str | None, Option(help="Add a sentence-transformers model.")] = None,
+    lang: o.Lang = None,
+    model: o.Model = None,
+    glossary: o.Glossary = None,
+    columns: o.Columns = None,
+    gold: o.Gold = None,
+    scale: o.Scale = None,
+    encoding: o.Encoding = None,
+    header: o.Header = None,
+    skip: o.Skip = False,
+) -> None:
+    """Fit the score to your labelled pairs, and save the pipeline."""
+    from ..pipeline.loading import Source, assemble, check_folder, save
+    from ..pipeline.similarity import similarity_of
+
+    check_folder(output)
+    with o.reading(columns, encoding, header, skip, gold, scale) as options:
+        rows = [row for file in files for row in o.labelled(file, options).unit_rows()]
+    if config:
+        nlp = assemble(config, model, fit=False)
+        if glossary:
+            similarity_of(nlp).set_glossary(glossary)
+    else:
+        nlp = Source.of(lang, model, glossary).load(_given(encoder=encoder))
+    with progress("Fitting"):
+        report = similarity_of(nlp).fit(rows, scale=(0, 1), method=method)
+    save(nlp, output)
+    qualities = [("before", *report.before), ("after", *report.after)]
+    show_table(
+        ("held out", "Pearson", "MSE (0 to 1)"), qualities, f"{report.method}, {report.pairs} pairs"
+    )
+
+
+def adapt(
+    corpus: o.Corpus,
+    output: o.OutputFolder,
+    vectors: Annotated[Path | None, Option(help="Start from this word2vec or GloVe file.")] = None,
+    theta: Annotated[float | None, Option(help="Link words more similar than this.")] = None,
+    eta: Annotated[float | None, Option(help="The step of the add rule.")] = None,
+    rounds: Annotated[int | None, Option(help="How many rounds.")] = None,
+    update: Annotated[str | None, Option(help="add or average.")] = None,
+    aligner: Annotated[str | None, Option(help="maximum or hungarian.")] = None,
+    lang: o.Lang = None,
+    model: o.Model = None,
+    glossary: o.Glossary = None,
+    columns: o.Columns = None,
+    encoding: o.Encoding = None,
+    header: o.Header = None,
+    skip: o.Skip = False,
+) -> None:
+    """Fit word similarities to a corpus of your field, without labels."""
+    from ..files.corpus import read_corpus
+    from ..pipeline.loading import Source, check_folder, save
+    from ..pipeline.similarity import similarity_of
+    from ..pipeline.vectors import VectorsComponent
+
+    check_folder(output)
+    nlp = Source.of(lang, model, glossary).load({"system": _OVER_VECTORS} if vectors else {})
+    similarity = similarity_of(nlp)
+    if vectors:
+        similarity._added_sibling(VectorsComponent).load(vectors)
+    settings = _given(theta=theta, eta=eta, rounds=rounds, update=update, aligner=aligner)
+    with (
+        o.reading(columns, encoding, header, skip) as options,
+        progress("Rounds", rounds) as advance,
+    ):
+        moved = similarity.adapt(read_corpus(corpus, options), on_round=advance, **settings)
+    save(nlp, output)
+    show_table(("word", "word", "before", "after"), moved, "The pairs that moved most")
+
+
+# The default system reads only the shipped vectors, so a user's own get a system that reads them.
+_OVER_VECTORS = {
+    "@misc": "flexsts.Symbolic.v1",
+    "measure": {"@misc": "flexsts.Vectors.v1"},
+    "by_frequency": True,
+    "normaliser": "both",
+}
+
+
+def vectors(
+    corpus: o.Corpus,
+    output: Annotated[
+        Path, Option("--output", "-o", help="A pipeline folder, or a word2vec .txt or .vec file.")
+    ],
+    size: Annotated[int, Option(help="How many of the commonest lemmas.")] = 24_000,
+    window: Annotated[int, Option(help="Neighbours on each side.")] = 4,
+    dimensions: Annotated[int, Option(help="How many singular values.")] = 300,
+    weighting: Annotated[str, Option(help="ppmi or log.")] = "ppmi",
+    exponent: Annotated[float, Option(help="The power of the singular values.")] = 0.0,
+    seed: int = 0,
+    lang: o.Lang = None,
+    model: o.Model = None,
+    columns: o.Columns = None,
+    encoding: o.Encoding = None,
+    header: o.Header = None,
+    skip: o.Skip = False,
+    n_process: o.Processes = 1,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Build HAL+SVD word vectors from a corpus."""
+    from ..files.corpus import read_corpus
+    from ..files.knowledge import write_vectors
+    from ..files.writers import check_output
+    from ..learn.hal import HalSettings, hal_vectors
+    from ..pipeline.loading import Source, check_folder, save
+    from ..pipeline.parallel import Workers
+    from ..pipeline.similarity import similarity_of
+    from ..pipeline.vectors import VectorsComponent
+
+    is_text = output.suffix.lower() in (".txt", ".vec")
+    check_output(output, corpus) if is_text else check_folder(output)
+    settings = HalSettings(size, window, dimensions, weighting, exponent, seed)
+    source = Source.of(lang, model)
+    with o.reading(columns, encoding, header, skip) as options:
+        texts = tracked(read_corpus(corpus, options), "Counting texts")
+        table = hal_vectors(Workers(source, n_process, scheduler).count(texts, window), settings)
+    if is_text:
+        write_vectors(output, table)
+    else:
+        nlp = source.load({"system": _OVER_VECTORS})
+        similarity_of(nlp)._added_sibling(VectorsComponent)._attach(table)
+        save(nlp, output)
+    note(f"Wrote {len(table.words)} vectors of {table.matrix.shape[1]} dimensions to {output}.")
+
+
+def neighbours(
+    word: str,
+    k: Annotated[int, Option("-k", "--k", min=1, help="How many.")] = 10,
+    lang: o.Lang = None,
+    model: o.Model = None,
+) -> None:
+    """List the words most similar to a word."""
+    from ..pipeline.loading import Source
+    from ..pipeline.similarity import similarity_of
+    from ..pipeline.vectors import VectorsComponent
+
+    table = similarity_of(Source.of(lang, model).load())._added_sibling(VectorsComponent)
+    show_table(("word", "similarity"), table.neighbours(word, k))

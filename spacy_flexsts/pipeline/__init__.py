@@ -1,0 +1,1 @@
+"""The spaCy components, their extensions and their registered functions."""

@@ -1,0 +1,131 @@
+"""Get a pipeline from a language, a name, a folder or a config, and save one safely."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import spacy
+from spacy.language import Language
+
+from ..analysis.languages import get_language
+from ..storage import replacing, unpack
+from .similarity import SimilarityComponent, similarity_of
+
+if TYPE_CHECKING:
+    from .index import Index
+
+
+@dataclass(frozen=True)
+class Source:
+    """Says how to load a pipeline, in a form that is cheap to send to another process."""
+
+    lang: str | None
+    model: str | None
+    glossary: tuple[tuple[str, ...], ...] = ()
+    index: Path | None = None
+    written: int = 0  # when its files were, so that no worker reuses a stale pipeline
+
+    @classmethod
+    def of(cls, lang: str | None, model: str | None, glossary: Path | None = None) -> "Source":
+        from ..files.knowledge import read_glossary
+
+        if not (lang or model):
+            raise ValueError(
+                "Say which pipeline to use: --lang pt, --lang en or --model NAME_OR_PATH."
+            )
+        lang = get_language(lang.lower()).code if lang else None
+        groups = tuple(map(tuple, read_glossary(glossary))) if glossary else ()
+        if model and Path(model).is_dir():
+            return cls(
+                lang, str(Path(model).resolve()), groups, written=Path(model).stat().st_mtime_ns
+            )
+        return cls(lang, model, groups)
+
+    @classmethod
+    def of_index(cls, path: Path, lang: str | None, model: str | None) -> "Source":
+        """An index knows its language and glossary. It never names code or a pipeline to load."""
+        state = unpack("index", path)
+        named = cls.of(lang or (None if model else state["retriever.lang"]), model)
+        groups = tuple(map(tuple, state["glossary"]))
+        return cls(
+            named.lang, named.model, groups, path.resolve(), named.written + path.stat().st_mtime_ns
+        )
+
+    def load(self, config: dict[str, Any] | None = None) -> Language:
+        """`config` sets up the similarity component, if the pipeline has none yet."""
+        nlp = _load_model(self.model) if self.model else spacy.blank(self.lang or "")
+        if self.lang and self.lang != nlp.lang:
+            raise ValueError(f"{self.model} is for {nlp.lang!r}, not {self.lang!r}. Drop --lang.")
+        if not any(isinstance(each, SimilarityComponent) for _, each in nlp.components):
+            nlp.add_pipe("flexsts_similarity", config=config or {})
+        if self.glossary:
+            similarity_of(nlp).set_glossary(self.glossary)
+        return nlp
+
+    def load_index(self) -> "Index":
+        from .index import Index
+
+        return Index.load(self.load(), self.index or "")
+
+
+def _load_model(name: str) -> Language:
+    if not (Path(name).exists() or spacy.util.is_package(name) or name.startswith("blank:")):
+        try:
+            return spacy.util.load_model_from_package(name)
+        except (ImportError, AttributeError, TypeError):
+            raise ValueError(
+                f"{name} is neither a folder nor an installed pipeline. Check the path, or run "
+                f"'python -m spacy download {name}'."
+            ) from None
+    try:
+        return spacy.load(name)
+    except Exception as error:  # A damaged file can fail in any of spaCy's readers.
+        raise ValueError(
+            f"{name} cannot be loaded: {error} Fix or rebuild the pipeline."
+        ) from error
+
+
+def assemble(path: Path, base: str | None = None, *, fit: bool = True) -> Language:
+    """Build a config's flexsts components, on a blank pipeline or after those of `base`."""
+    config = spacy.util.load_config(path, interpolate=True)
+    if "pipeline" not in config.get("nlp", {}):
+        raise ValueError(
+            f"{path} has no [nlp] block with a pipeline. Start from a file in configs/."
+        )
+    lang = config["nlp"]["lang"]
+    nlp = _load_model(base) if base else spacy.blank(lang)
+    if nlp.lang != lang:
+        raise ValueError(f"{path} is for {lang!r}, but {base} is for {nlp.lang!r}. Change one.")
+    added = {}
+    for name in config["nlp"]["pipeline"]:
+        settings = dict(config["components"][name])
+        added[name] = nlp.add_pipe(settings.pop("factory"), name, config=settings)
+    blocks = spacy.registry.resolve({"all": config.get("initialize", {}).get("components", {})})[
+        "all"
+    ]
+    for name, component in added.items():
+        arguments = {k: v for k, v in blocks.get(name, {}).items() if fit or k != "pairs"}
+        if arguments:
+            component.initialize(nlp=nlp, **arguments)  # type: ignore[attr-defined]
+    return nlp
+
+
+def check_folder(path: Path) -> None:
+    if (
+        path.exists()
+        and not (path / "meta.json").exists()
+        and (path.is_file() or any(path.iterdir()))
+    ):
+        raise ValueError(f"{path} exists and is no saved pipeline. Choose a new or empty folder.")
+
+
+def save(nlp: Language, path: Path) -> None:
+    """Replace a pipeline folder as a whole, keeping any other files that a user put there."""
+    check_folder(path)
+    with replacing(path) as scratch:
+        nlp.to_disk(scratch)
+        for entry in path.iterdir() if path.exists() else ():
+            if not (scratch / entry.name).exists():
+                copy = shutil.copytree if entry.is_dir() else shutil.copy2
+                copy(entry, scratch / entry.name)

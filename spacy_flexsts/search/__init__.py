@@ -1,0 +1,1 @@
+"""Many texts: candidate retrieval, duplicates and thresholds."""

@@ -1,0 +1,64 @@
+"""Duplicates as rows, or as a page to review."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ..texts.explanation import Explanation
+from ..texts.html import figure, page, safe
+from .duplicates import Duplicates, Pair
+
+MOST_DRAWN = 200
+Sheet = tuple[list[str], Iterator[list[Any]]]
+
+
+def _status(pair: Pair) -> str:
+    return "merged" if pair.merged else "conflict" if pair.conflicts else "review"
+
+
+def pair_rows(found: Duplicates, texts: Mapping[Any, str]) -> Sheet:
+    rows = (
+        [p.a, p.b, round(p.score, 6), _status(p), " ".join(p.conflicts), texts[p.a], texts[p.b]]
+        for p in found.pairs
+    )
+    return ["id_a", "id_b", "sts", "status", "conflicts", "text_a", "text_b"], rows
+
+
+def text_rows(
+    found: Duplicates, texts: Mapping[Any, str], metadata: Sequence[Mapping[str, Any]]
+) -> Sheet:
+    survivors = {key: cluster[0] for cluster in found.clusters for key in cluster}
+    names = list({name: None for cells in metadata for name in cells})
+    rows = (
+        [key, text, *map(cells.get, names), survivors.get(key, key)]
+        for (key, text), cells in zip(texts.items(), metadata, strict=True)
+    )
+    return ["id", "text", *names, "survivor"], rows
+
+
+def as_html(
+    found: Duplicates,
+    texts: Mapping[Any, str],
+    explain: Callable[[str, str], Explanation],
+    lang: str,
+) -> str:
+    """The clusters, then the pairs that were not merged. The first of those are drawn."""
+
+    def line(key: Any) -> str:
+        return f"{safe(str(key))}: {safe(texts[key])}"
+
+    def block(html: str) -> str:
+        return f'<div class="flexsts">{html}</div>\n'
+
+    apart = [pair for pair in found.pairs if not pair.merged]
+    sections = [block(f"<h1>Clusters: {len(found.clusters)}</h1>The survivor is in bold.")]
+    for survivor, *others in found.clusters:
+        sections.append(
+            block(f"<b>{line(survivor)}</b>" + "".join(f"<p>{line(k)}</p>" for k in others))
+        )
+    sections.append(block(f"<h1>Alike, but not merged: {len(apart)}</h1>"))
+    for number, pair in enumerate(apart):
+        verdict = f"{pair.score:.2f} {_status(pair)} {' '.join(pair.conflicts)}"
+        sections.append(block(f"<hr><p>{line(pair.a)}</p><p>{line(pair.b)}</p><b>{verdict}</b>"))
+        if number < MOST_DRAWN:
+            sections.append(figure(explain(texts[pair.a], texts[pair.b])))
+    return page("Duplicates", sections, lang)

@@ -1,0 +1,153 @@
+import gzip
+import io
+import json
+import zipfile
+
+import openpyxl
+import pytest
+
+from spacy_flexsts.files import source
+from spacy_flexsts.files.records import BadRows
+from spacy_flexsts.files.table import Options, read_collection, read_labelled
+
+ROWS = [("Não há pão, só água.", "A ação; o avião", 4.5), ("NA", "Um coração partido", 0.5)]
+CSV = 'a,b,gold\n"Não há pão, só água.",A ação; o avião,4.5\nNA,Um coração partido,0.5\n'
+EXCEL = 'Frase 1;Frase 2;Nota\r\nNão há pão, só água.;"A ação; o avião";4,5\r\nNA;Um coração partido;0,5\r\n'
+TSV = "".join(f"{gold}\t{a}\t{b}\n" for a, b, gold in ROWS)
+XML = (
+    "<c>"
+    + "".join(f'<pair similarity="{g}"><t>{a}</t><h>{b}</h></pair>' for a, b, g in ROWS)
+    + "</c>"
+)
+
+
+def xlsx(*rows):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def to(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return to
+
+
+ORDINARY = {
+    "clean.csv": CSV,
+    "bom.CSV": CSV.encode("utf-8-sig"),
+    "mac.csv": CSV.replace("\n", "\r"),
+    "excel.csv": EXCEL.encode("cp1252"),
+    "unicode.txt": (
+        "TEXTO_A\tTEXTO_B\tSCORE\r\n" + "".join(f"{a}\t{b}\t{g}\r\n" for a, b, g in ROWS)
+    ).encode("utf-16"),
+    "title.csv": "Pares, revistos;;\r\n;;\r\n" + EXCEL.replace("\r\nNA", "\r\n\r\n;;\r\nNA"),
+    "bare.csv": CSV.split("\n", 1)[1],
+    "bare-excel.csv": EXCEL.split("\n", 1)[1],
+    "own-names.csv": CSV.replace("a,b,gold", "Original,Reescrita,Média"),
+    "extra.csv": "id,fonte,sentence2,sentence1,score\n"
+    + "".join(f'{i},um jornal,"{b}","{a}",{g}\n' for i, (a, b, g) in enumerate(ROWS)),
+    "semeval.tsv": TSV + "\tsem nota\tnenhuma nota\n",
+    "packed.tsv.gz": gzip.compress(TSV.encode()),
+    "lines.jsonl": "\n\n".join(json.dumps({"Gold": g, "text1": a, "text2": b}) for a, b, g in ROWS),
+    "book.xlsx": xlsx(["Pares"], [], ["frase1", "frase2", "nota"], *ROWS),
+    "assin.xml": ('<?xml version="1.0" encoding="utf-8"?>' + XML).encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_ordinary_files_read_alike(write, name):
+    assert read_labelled(write(name, ORDINARY[name]), Options(scale=(0, 5))).rows() == ROWS
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding(write):
+    path = write(
+        "late.csv",
+        ("a,b,gold\n" + "um dois,tres quatro,1\n" * 20_000 + "não,avião,2\n").encode("cp1252"),
+    )
+    assert read_labelled(path).pairs[-1] == ("não", "avião")
+
+
+def test_quotes_and_long_fields_lose_no_row(write):
+    long = "palavra " * 20_000
+    quoted = read_labelled(write("q.csv", f'a,b,gold\n"two\nlines","say ""hi""",1\n{long},b c,2\n'))
+    assert quoted.pairs == [("two\nlines", 'say "hi"'), (long, "b c")]
+    stray = read_labelled(
+        write("q.tsv", '1\t"a b\tc d\n2\te f\tg h"\n3\t"i j\tk l"\n4\t"m" n\to p\n')
+    )
+    assert stray.pairs == [('"a b', "c d"), ("e f", 'g h"'), ('"i j', 'k l"'), ('"m" n', "o p")]
+
+
+BAD = {
+    "broken.jsonl": ('{"a": "x", "b": "y", "gold": 1}\n{"a": \n', "line 2: broken JSON"),
+    "null.jsonl": (
+        '{"a": "x", "b": "y", "gold": 1}\n{"a": null, "b": "y"}\n',
+        "line 2: column a holds None",
+    ),
+    "broken.xml": ("<c>\n<pair></c>", "broken XML.*line 2"),
+    "entity.xml": ('<!DOCTYPE c [<!ENTITY e SYSTEM "file:///none">]><c>&e;</c>', "entities"),
+    "one.csv": ("texto,nota\num gato,1\n", "--columns"),
+    "three.csv": ("x y,z w,u v,1\n", "--columns"),
+    "two-numbers.csv": ("x y,z w,1,2\n", "--gold"),
+    "scale.csv": ("a,b,gold\nx,y,1\nx,y,80\n", "line 3.*--scale"),
+    "ragged.csv": ("a,b,gold\nx,y,1\nx,y,1\nx, z,y,2\n", "line 4: 4 cells"),
+    "cut.csv.gz": (gzip.compress(CSV.encode())[:-9], "damaged gzip"),
+    "cut.xlsx": (xlsx(["a"])[:-99], "damaged XLSX"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_bad_files_name_the_place_and_the_remedy(write, name):
+    content, message = BAD[name]
+    with pytest.raises(ValueError, match=f"{name}.*{message}"):
+        read_labelled(write(name, content))
+
+
+def test_options_settle_an_ambiguous_file(write):
+    path = write("odd.csv", "x y,z w,u v,10,70\n".encode("utf-32"))
+    options = Options(columns=["3", "1"], gold="5", scale=(0, 100), encoding="utf-32")
+    assert read_labelled(path, options).rows() == [("u v", "x y", 70)]
+
+
+def test_skipping_is_counted(write):
+    options = Options(bad=BadRows(skip=True))
+    good = '{"a": "x", "b": "y", "gold": 1}\n'
+    assert len(read_labelled(write("s.jsonl", good + '{\n{"a": "x"}\n' + good), options).pairs) == 2
+    assert options.bad.count == 2
+
+
+@pytest.mark.parametrize("name", ["empty.csv", "empty.xml", "empty.jsonl"])
+def test_an_empty_file_has_no_rows(write, name):
+    assert read_labelled(write(name, "")).pairs == []
+
+
+def test_bombs_are_refused(write, monkeypatch):
+    monkeypatch.setattr(source, "FREE_EXPANSION", 2**20)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", b" " * 2**23)
+    for path in (
+        write("bomb.csv.gz", gzip.compress(b" " * 2**23)),
+        write("bomb.xlsx", buffer.getvalue()),
+    ):
+        with pytest.raises(ValueError, match="expands to over 200"):
+            read_labelled(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "top"), [("lines.txt", ""), ("column.csv", "Pergunta\n"), ("bare.csv", "")]
+)
+def test_one_column_keeps_its_commas(write, name, top):
+    texts = ["Olá, quero cancelar", "Bom dia, custa 1,5?", "Sim, claro"]
+    found = read_collection(write(name, top + "\n".join(texts)), Options())
+    assert (found.texts, found.ids) == (texts, [1, 2, 3])
+
+
+def test_a_repeated_id_is_refused(write):
+    with pytest.raises(ValueError, match=r"line 3: the id '7' repeats line 2"):
+        read_collection(write("ids.csv", "id,text\n7,a b\n7,c d\n"), Options())

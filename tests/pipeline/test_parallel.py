@@ -1,0 +1,95 @@
+import os
+import signal
+
+import numpy as np
+import pytest
+
+from spacy_flexsts import Index
+from spacy_flexsts.learn.hal import merge_counts
+from spacy_flexsts.pipeline import parallel
+from spacy_flexsts.pipeline.loading import Source
+from spacy_flexsts.pipeline.parallel import Workers
+
+distributed = pytest.importorskip("distributed", reason="needs the dask extra")
+pytestmark = pytest.mark.xdist_group("cluster")
+PT = Source.of("pt", None)
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def pairs(sample, monkeypatch):
+    chunks = parallel._chunks
+    monkeypatch.setattr(
+        parallel, "_chunks", lambda items, characters, most: chunks(items, characters, 5)
+    )
+    return [row[:2] for row in sample["pt"]]
+
+
+@pytest.fixture
+def index(bare, pairs, tmp_path):
+    Index(bare["pt"], [b for _, b in pairs]).save(tmp_path / "index")
+    return tmp_path / "index"
+
+
+def test_local_processes_equal_one(pairs):
+    assert list(Workers(PT, 2).score(pairs)) == list(Workers(PT).score(pairs))
+
+
+def test_a_cluster_scores_and_counts_as_one_process_and_loads_once(client, pairs):
+    here, there = Workers(PT), Workers(PT, scheduler=client.scheduler.address)
+    assert list(there.score(pairs)) == list(here.score(pairs))
+    texts = [b for _, b in pairs]
+    (words, counts), (same_words, same_counts) = (
+        merge_counts(w.count(texts, 4), 99) for w in (here, there)
+    )
+    assert words == same_words
+    assert (counts != same_counts).nnz == 0
+
+    def loads():
+        from spacy_flexsts.pipeline.parallel import _load
+
+        return _load.cache_info().misses
+
+    assert max(client.run(loads).values()) == 1
+
+
+def test_a_cluster_searches_as_one_process(client, pairs, index):
+    source, queries = Source.of_index(index, None, None), [a for a, _ in pairs[:60]]
+    there = Workers(source, scheduler=client.scheduler.address).search(queries, 2, 0.5)
+    assert list(there) == list(Workers(source).search(queries, 2, 0.5))
+
+
+def test_dataframe_partitions(client, bare, pairs, index, tmp_path):
+    import dask.dataframe
+    import pandas
+
+    from spacy_flexsts import dask as flexsts
+
+    frame = dask.dataframe.from_pandas(pandas.DataFrame(pairs, columns=["a", "b"]), npartitions=3)
+    scored = flexsts.score(frame, "a", "b", lang="pt").compute()
+    assert np.array_equal(
+        scored["sts"], bare["pt"].get_pipe("flexsts_similarity").score_pairs(pairs)
+    )
+    assert list(flexsts.search(frame, "b", index).compute()["match_text"]) == [b for _, b in pairs]
+    flexsts.vectors(frame, "b", tmp_path / "hal.txt", lang="pt", size=30, dimensions=5)
+    assert (tmp_path / "hal.txt").read_text(encoding="utf-8").startswith("30 5\n")
+
+
+def test_a_killed_worker_changes_nothing(client, pairs):
+    victim = next(iter(client.run(os.getpid).values()))
+    scores = []
+    for score in Workers(PT, scheduler=client.scheduler.address).score(pairs):
+        scores.append(score)
+        if len(scores) == 10:
+            os.kill(victim, signal.SIGKILL)
+    assert scores == list(Workers(PT).score(pairs))
+    assert victim not in client.run(os.getpid).values()

@@ -1,0 +1,115 @@
+"""Vectors, glossaries, graphs, encoders and trained pipelines, as the components take them in."""
+
+import json
+
+import numpy as np
+import pytest
+import spacy
+from spacy.cli import app as spacy_app
+from typer.testing import CliRunner
+
+from spacy_flexsts.pipeline.loading import assemble
+from spacy_flexsts.words import encoder as encoders
+
+
+@pytest.mark.parametrize("header", ["3 2\n", ""])
+def test_word2vec_and_glove_text(make, sts, tmp_path, header):
+    (tmp_path / "in.txt").write_text(
+        f"{header}Gato 1 0\ncão 0.6 0.8\nr$ 00 0 1\n", encoding="utf-8"
+    )
+    nlp = make("pt", "Vectors")
+    vectors = nlp.add_pipe("flexsts_vectors")
+    vectors.load(tmp_path / "in.txt")
+    assert sts(nlp, "gatos", "cão") == pytest.approx(0.6)
+    assert nlp("o cão")._.sts_vector == pytest.approx([0.6, 0.8])
+    assert nlp.vocab.vectors.shape[0] == 0
+    vectors.export(tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text(
+        encoding="utf-8"
+    ) == "3 2\ngato 1 0\ncão 0.6 0.8\nr$_00 0 1\n"
+
+
+def test_a_broken_vector_file_names_its_line(make, tmp_path):
+    (tmp_path / "in.txt").write_text("cat 1 0\ndog 1\n")
+    with pytest.raises(ValueError, match="line 2"):
+        make("en").add_pipe("flexsts_vectors").load(tmp_path / "in.txt")
+
+
+def test_the_pipelines_own_vectors(make, sts):
+    nlp = make("en", "Vectors")
+    nlp.vocab.set_vector("cat", np.array([3, 4], np.float32))
+    nlp.vocab.set_vector("Dog", np.array([0, 2], np.float32))
+    nlp.add_pipe("flexsts_vectors", config={"source": "vocab"})
+    assert sts(nlp, "cat", "dog") == pytest.approx(0.8)
+    assert nlp.vocab["cat"].vector.tolist() == [3, 4]
+
+
+def test_a_glossary_joins_terms_acronyms_and_chains(make, sts, tmp_path):
+    path = tmp_path / "glossary.csv"
+    path.write_bytes(
+        "Sigla;Significado\r\nCC;cartão de crédito\r\n\r\nplástico;CC\r\n".encode("cp1252")
+    )
+    nlp = make("pt")
+    nlp.get_pipe("flexsts_similarity").set_glossary(path)
+    assert sts(nlp, "Perdi o plástico", "perdi os cartoes de credito") == 1
+    links = nlp("Perdi o CC")._.sts_explain(nlp("Roubaram o cartão de crédito")).links
+    assert ("CC", "cartão", "glossary") in [
+        (each.a.text, each.b.text, each.reason) for each in links
+    ]
+
+
+def test_a_graph_is_saved_with_the_pipeline(make, sts, tmp_path):
+    (tmp_path / "kb.tsv").write_text(
+        "gato\tisA\tanimal\tpre\ncão\tisA\tanimal\tpre\n", encoding="utf-8"
+    )
+    nlp = make("pt", "Inferential")
+    nlp.get_pipe("flexsts_similarity").load_graph(tmp_path / "kb.tsv")
+    nlp.to_disk(tmp_path / "nlp")
+    (tmp_path / "kb.tsv").unlink()
+    assert sts(spacy.load(tmp_path / "nlp"), "gatos", "cão") == 1
+
+
+def test_without_the_extra_an_encoder_names_the_install_command(make, monkeypatch):
+    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
+    with pytest.raises(ImportError, match=r"pip install .*\[encoder\]"):
+        make("en", config={"encoder": "any"})
+
+
+def test_an_encoder_adds_features_and_reads_to_the_end(make, sample, sts, analyse, encoder):
+    nlp = make("en", config={"encoder": encoder})
+    a, b, _ = sample["en"][0]
+    assert sts(nlp, a, b) == sts(nlp, b, a) != sts("en", a, b)
+    assert nlp.get_pipe("flexsts_similarity").fit(sample["en"][:30]).after.pearson > 0.8
+    # Far past the model's window, the last word must still count, and have a vector.
+    sentences = [analyse["en"]("of the " * 300 + word).sentences[0] for word in ("cat", "tax")]
+    cat, tax = (encoders.encode(encoder, sentence) for sentence in sentences)
+    assert np.linalg.norm(cat.terms) == pytest.approx(1)
+    assert not np.allclose(cat.sentence, tax.sentence)
+
+
+def test_assemble_on_a_sourced_pipeline_equals_fit(root, trained, sample, tmp_path):
+    rows = tmp_path / "rows.jsonl"
+    rows.write_text(
+        "".join(json.dumps({"a": a, "b": b, "gold": g}) + "\n" for a, b, g in sample["pt"])
+    )
+    path = root / "configs/machine_learning.cfg"
+    fitted = assemble(path, trained, fit=False)
+    sourced = fitted.pipe_names[:-1]
+    config = spacy.util.load_config(path)
+    config["nlp"]["pipeline"] = fitted.pipe_names
+    config["components"] |= {name: {"source": trained} for name in sourced}
+    config["initialize"]["vectors"] = trained
+    config["initialize"]["components"]["flexsts_similarity"]["pairs"]["paths"] = [str(rows)]
+    config.to_disk(tmp_path / "config.cfg")
+    done = CliRunner().invoke(
+        spacy_app, ["assemble", str(tmp_path / "config.cfg"), str(tmp_path / "out")]
+    )
+    assert done.exit_code == 0, done.output
+
+    def weights(nlp):
+        return nlp.get_pipe("flexsts_similarity")._head.weights.tolist()
+
+    blank = assemble(path, fit=False)
+    for nlp in (fitted, blank):
+        nlp.get_pipe("flexsts_similarity").fit(sample["pt"])
+    assert weights(spacy.load(tmp_path / "out")) == weights(fitted) != weights(blank)

@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+from spacy_flexsts import Index
+from spacy_flexsts.pipeline import index as module
+from spacy_flexsts.search.thresholds import choose, lowest_threshold
+
+
+@pytest.fixture
+def index(bare):
+    texts = ["How do I reset my password?", "", "Where is my parcel?", "Where is my parcel?"]
+    return Index(
+        bare["en"], texts, ids=["reset", "empty", "first", "second"], metadata=[{"n": 1}, 2, 3, 4]
+    )
+
+
+def test_hits(index):
+    best, runner_up, _ = index.search("forgot my pasword")
+    assert (best.id, best.metadata) == ("reset", {"n": 1})
+    assert best.margin == best.score - runner_up.score
+    assert best.explain().score == best.score
+    assert index.search("forgot my pasword", k=1) == [best]
+
+
+def test_ties_no_match_and_empty_texts(index):
+    tied, unmatched, empty = index.search(["my package", "banana bread", " "], min_score=0.3)
+    assert [(hit.id, hit.margin) for hit in tied][:1] == [("first", 0)]
+    assert unmatched == empty == []
+    assert "empty" not in [hit.id for hit in index.search("it is", k=9)]
+
+
+def test_adding_and_removing_equal_building_anew(bare, sample):
+    texts = [b for _, b, _ in sample["en"]]
+    changed = Index(bare["en"], texts[:60])
+    assert changed.add(texts[60:]) == list(range(60, 100))
+    changed.remove(range(30))
+    queries = [a for a, _, _ in sample["en"][::10]]
+    assert changed.search(queries) == Index(bare["en"], texts[30:], ids=range(30, 100)).search(
+        queries
+    )
+
+
+def test_a_refused_change_loses_nothing(index):
+    with pytest.raises(ValueError, match="'reset' is taken"):
+        index.add(["a", "b"], ids=["new", "reset"])
+    with pytest.raises(TypeError, match="Row 1"):
+        index.add(["a", None])
+    with pytest.raises(KeyError, match="absent"):
+        index.remove(["reset", "absent"])
+    assert len(index) == 4
+
+
+def test_the_collections_jargon_counts_for_less(bare):
+    jargon = [
+        f"Zentrix portal invoice {word}"
+        for word in "history export reminder template archive".split()
+    ]
+    query, wanted = "Zentrix portal invoice password", "Changing a password"
+    hits = {hit.text: hit.score for hit in Index(bare["en"], [*jargon, wanted]).search(query, k=9)}
+    plain = (
+        bare["en"].get_pipe("flexsts_similarity").score_pairs([(query, jargon[0]), (query, wanted)])
+    )
+    assert hits[jargon[0]] < plain[0]
+    assert hits[wanted] > plain[1]
+
+
+def test_candidates_hold_the_exhaustive_best(bare, sample, monkeypatch):
+    index = Index(bare["pt"], [b for _, b, _ in sample["pt"]])
+    queries = [a for a, _, _ in sample["pt"][::5]]
+    found = [hits[0].id for hits in index.search(queries, k=1)]
+    monkeypatch.setattr(module, "CANDIDATES", 1000)
+    assert found == [hits[0].id for hits in index.search(queries, k=1)]
+
+
+def test_saving_and_loading(index, make, tmp_path):
+    index.save(tmp_path / "index")
+    assert Index.load(make("en"), tmp_path / "index").search("parcel") == index.search("parcel")
+    glossed = make("en")
+    glossed.get_pipe("flexsts_similarity").set_glossary([["parcel", "box"]])
+    for other in (make("pt"), make("en", "Dice"), glossed):
+        with pytest.raises(ValueError, match="another pipeline"):
+            Index.load(other, tmp_path / "index")
+
+
+def test_duplicates_merge_and_conflicts_are_flagged(bare):
+    texts = [
+        "Take 5 ml after dinner.",
+        "take five ml after dinner",
+        "Take 50 ml after dinner.",
+        "",
+        "",
+        "Take 5 ml after dinner.",
+    ]
+    found = Index(bare["en"], texts).duplicates()
+    assert found.clusters == [[0, 1, 5]]
+    assert {(p.a, p.b): p.conflicts for p in found.pairs if not p.merged}[0, 2] == ("number",)
+
+
+def test_members_that_conflict_do_not_meet_through_a_survivor(bare):
+    base = "Please send the signed contract to the legal department of the company"
+    found = Index(bare["en"], [base, f"{base} on Monday", f"{base} on Friday"]).duplicates(0.7)
+    assert found.clusters == [[0, 1]]
+
+
+def test_a_chain_does_not_merge_its_ends(make):
+    texts = ["red green blue black pink", "red green blue black gold", "red green blue gray gold"]
+    found = Index(make("en", "Exact"), texts).duplicates(0.8)
+    assert found.clusters == [[0, 1]]
+    assert [(pair.a, pair.b, pair.merged) for pair in found.pairs] == [(0, 1, True), (1, 2, False)]
+
+
+def test_the_lowest_threshold_on_paper():
+    scores, is_right = np.array([0.9, 0.8, 0.7, 0.7, 0.6]), np.array([1, 1, 1, 0, 0], bool)
+    assert [lowest_threshold(scores, is_right, p) for p in (1, 0.75, 0.5)] == [0.8, 0.7, 0.6]
+    assert lowest_threshold(scores, ~is_right, 0.9) is None
+
+
+def test_a_threshold_is_judged_on_rows_that_did_not_choose_it():
+    random = np.random.default_rng(1)
+    scores, noise = random.random(40), random.random(40) < 0.5
+    points = [choose(scores, noise, 1.0, seed)[0] for seed in range(20)]
+    assert any(point and point.precision is not None and point.precision < 1 for point in points)
