@@ -1,0 +1,1 @@
+"""The commands behind project.yml. They are not part of the package."""

@@ -1,0 +1,76 @@
+"""The tools that users would otherwise reach for, and our own pipelines to set beside them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+
+from spacy_flexsts.learn.teacher import TEACHER
+from spacy_flexsts.pipeline.loading import Source
+from spacy_flexsts.pipeline.similarity import SimilarityComponent, similarity_of
+from spacy_flexsts.storage import Array
+from spacy_flexsts.words.encoder import load_model
+
+TRAINED = {"pt": "pt_core_news_md", "en": "en_core_web_md"}
+Pairs = Sequence[tuple[str, str]]
+
+
+def pipeline(lang: str, model: str | None = None, **config: Any) -> Language:
+    return Source.of(lang, model).load(config)
+
+
+def ours(lang: str, model: str | None = None, **config: Any) -> SimilarityComponent:
+    return similarity_of(pipeline(lang, model, **config))
+
+
+def symbolic(measure: str, aligner: str = "Maximum", **options: Any) -> dict[str, Any]:
+    parts = {"measure": measure, "aligner": aligner}
+    blocks = {key: {"@misc": f"flexsts.{name}.v1"} for key, name in parts.items()}
+    return {"@misc": "flexsts.Symbolic.v1"} | blocks | options
+
+
+def minilm_vectors(texts: Sequence[str]) -> Array:
+    return np.asarray(load_model(TEACHER).encode(list(texts), normalize_embeddings=True))
+
+
+def minilm(pairs: Pairs) -> Array:
+    vectors = minilm_vectors([text for pair in pairs for text in pair])
+    return np.asarray((vectors[::2] * vectors[1::2]).sum(axis=1))
+
+
+def character_vectoriser() -> Any:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    return TfidfVectorizer(
+        analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True, strip_accents="unicode"
+    )
+
+
+def character_tfidf(pairs: Pairs) -> Array:
+    vectors = character_vectoriser().fit_transform([text for pair in pairs for text in pair])
+    return np.asarray(vectors[::2].multiply(vectors[1::2]).sum(axis=1)).ravel()
+
+
+def doc_similarity(nlp: Language, pairs: Pairs) -> Array:
+    """It reads only the tokens' vectors, so the rest of the pipeline need not run."""
+    docs = ((nlp.make_doc(a), nlp.make_doc(b)) for a, b in pairs)
+    return np.array([a.similarity(b) if a.vector_norm and b.vector_norm else 0.0 for a, b in docs])
+
+
+def trained(lang: str) -> Language:
+    return spacy.load(TRAINED[lang])
+
+
+def bm25(queries: Sequence[str], texts: Sequence[str], k1: float = 1.5, b: float = 0.75) -> Array:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    words = CountVectorizer(strip_accents="unicode", token_pattern=r"\w+")
+    counts = words.fit_transform(texts).tocoo().astype(float)
+    lengths = np.bincount(counts.row, counts.data)
+    holders = np.bincount(counts.col)
+    idf = np.log(1 + (len(texts) - holders + 0.5) / (holders + 0.5))
+    damping = k1 * (1 - b + b * lengths[counts.row] / lengths.mean())
+    counts.data = idf[counts.col] * counts.data * (k1 + 1) / (counts.data + damping)
+    return np.asarray((words.transform(queries) @ counts.T).toarray())

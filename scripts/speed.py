@@ -1,0 +1,196 @@
+"""Speed and memory of scoring, as ratios to peers measured in the same run."""
+
+import json
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import spacy
+import typer
+
+from spacy_flexsts.files.writers import write_rows
+from spacy_flexsts.pipeline.similarity import similarity_of
+
+from . import peers
+from .benchmarks import ASSIN_BR, ASSIN_PT, read
+from .build import TRAINING
+from .processes import call, flexsts, run
+from .results import METRICS, publish
+
+app = typer.Typer()
+OURS = ("dice_baseline", "lsa", "wordnet_lsa", "machine_learning", "weighted_alignment")
+
+
+def assin_pairs() -> list[tuple[str, str]]:
+    files = {file for each in (ASSIN_BR, ASSIN_PT) for file in each.train + each.dev + each.test}
+    return [pair for file in sorted(files) for pair in read(file).pairs]
+
+
+def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
+    """Models are loaded here, outside the timing. Ours loads its tables inside it."""
+    nlp = peers.pipeline("pt")
+    if name == "tokenizer":
+        return lambda: [nlp.tokenizer(text) and None for pair in pairs for text in pair]
+    if name == "loop":
+        docs = [(nlp(a), nlp(b)) for a, b in pairs]
+        return lambda: [a._.sts(b) for a, b in docs]
+    if name == "MiniLM":
+        peers.minilm([("a", "b")])
+        return lambda: peers.minilm(pairs)
+    if name == "character TF-IDF":
+        peers.character_vectoriser()
+        return lambda: peers.character_tfidf(pairs)
+    if name == "Doc.similarity":
+        nlp = peers.trained("pt")
+        return lambda: peers.doc_similarity(nlp, pairs)
+    component = similarity_of(nlp if name == "bare" else spacy.load(TRAINING / name))
+    return lambda: component.score_pairs(pairs)
+
+
+def rate(name: str) -> float:
+    pairs = assin_pairs()
+    work = _work(name, pairs)
+    start = time.perf_counter()
+    work()
+    return len(pairs) / (time.perf_counter() - start)
+
+
+def long_texts(words: int) -> float:
+    sides = (" ".join(side).split()[:words] for side in zip(*assin_pairs(), strict=True))
+    a, b = map(" ".join, sides)
+    start = time.perf_counter()
+    peers.ours("pt").score_pairs([(a, b)])
+    return time.perf_counter() - start
+
+
+@app.command()
+def rates() -> None:
+    found = {
+        name: median(call("speed", "rate", name).result for _ in range(3))
+        for name in ("bare", "loop", "tokenizer")
+    }
+    for name in ("MiniLM", "character TF-IDF", "Doc.similarity", *OURS):
+        found[name] = call("speed", "rate", name, with_torch=name == "MiniLM").result
+    table = {
+        name: {
+            "pairs a second": round(value),
+            "times MiniLM's rate": value / found["MiniLM"],
+            "times the tokenizer's time": found["tokenizer"] / value,
+        }
+        for name, value in found.items()
+    }
+    publish("rates", table, "All 10,000 ASSIN pairs")
+
+
+@app.command()
+def start() -> None:
+    blank = "import spacy; nlp = spacy.blank('pt'); "
+    scripts = {
+        "spaCy alone": blank + "nlp('O gato dorme.')",
+        "first score": blank
+        + "nlp.add_pipe('flexsts_similarity'); nlp('O gato dorme.')._.sts(nlp('Um gato descansa.'))",
+    }
+    rounds = [[run(code).seconds for code in scripts.values()] for _ in range(9)]
+    alone, first = map(median, zip(*rounds, strict=True))
+    # What the entry point adds for someone who never uses the plugin.
+    timed = "import spacy, time; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
+    ours, whole = (
+        median(run(timed.format(code)).result for _ in range(9))
+        for code in ("import spacy_flexsts.pipeline.factories", "spacy.blank('en')")
+    )
+    table = {
+        "to the first score": {"seconds": first, "peer": alone, "ratio": first / alone},
+        "spacy.blank('en')": {
+            "seconds": whole,
+            "peer": whole - ours,
+            "ratio": whole / (whole - ours),
+        },
+    }
+    publish("start", table, "Start-up, against spaCy without the plugin")
+
+
+def write_pairs(path: Path, rows: int) -> None:
+    """ASSIN's pairs over and over, numbered so that no text repeats."""
+    numbered = enumerate(islice(cycle(assin_pairs()), rows))
+    write_rows(path, ["text1", "text2"], ([f"{a} {i}", f"{b} {i}"] for i, (a, b) in numbered))
+
+
+@app.command()
+def memory() -> None:
+    table = {}
+    for words in (1_000, 10_000, 100_000):
+        found = call("speed", "long_texts", words)
+        table[f"two texts of {words:,} words"] = {
+            "seconds": found.result,
+            "MB": round(found.megabytes),
+        }
+    with tempfile.TemporaryDirectory() as folder:
+        pairs = Path(folder) / "pairs.csv"
+        for rows in (100_000, 1_000_000):
+            write_pairs(pairs, rows)
+            found = flexsts("score", pairs, "-o", pairs.with_name("out.csv"), "--lang", "pt")
+            table[f"flexsts score, {rows:,} rows"] = {
+                "seconds": found.seconds,
+                "MB": round(found.megabytes),
+            }
+    publish("memory", table, "Time and peak memory")
+
+
+@app.command()
+def workers(rows: int = 100_000) -> None:
+    from distributed import LocalCluster
+
+    with tempfile.TemporaryDirectory() as folder:
+        pairs = Path(folder) / "pairs.csv"
+        write_pairs(pairs, rows)
+        score = ("score", pairs, "-o", pairs.with_name("out.csv"), "--lang", "pt")
+        seconds = {f"--n-process {n}": flexsts(*score, "--n-process", n).seconds for n in (1, 2)}
+        with LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster:
+            seconds["Dask, 2 workers"] = flexsts(
+                *score, "--scheduler", cluster.scheduler_address
+            ).seconds
+    table = {
+        k: {"seconds": v, "speed-up": seconds["--n-process 1"] / v} for k, v in seconds.items()
+    }
+    publish("workers", table, f"flexsts score, {rows:,} rows")
+
+
+@app.command()
+def plot() -> None:
+    from matplotlib import pyplot
+
+    speeds, accuracy, built = (
+        json.loads((METRICS / f"{name}.json").read_text())
+        for name in ("rates", "accuracy", "evaluate")
+    )
+    accuracy |= {name: {k: v["pearson"] for k, v in built[name].items()} for name in OURS}
+    pyplot.figure(figsize=(8, 4.4))
+    for name in (name for name in speeds if name in accuracy):
+        point = (
+            speeds[name]["pairs a second"],
+            (accuracy[name]["ASSIN BR"] + accuracy[name]["ASSIN PT"]) / 2,
+        )
+        pyplot.scatter(*point, color="tab:green" if name in (*OURS, "bare") else "tab:gray")
+        label = "spacy-flexsts, default" if name == "bare" else name
+        is_left = name in ("wordnet_lsa", "machine_learning", "weighted_alignment")
+        offset, side = ((-6, 0), "right") if is_left else ((6, 0), "left")
+        pyplot.annotate(
+            label, point, offset, textcoords="offset points", ha=side, va="center", fontsize=9
+        )
+    pyplot.gca().set(
+        xscale="log",
+        xlim=(30, 30_000),
+        xlabel="pairs a second",
+        ylabel="Pearson on ASSIN (mean of BR and PT)",
+    )
+    pyplot.savefig(METRICS / "accuracy-speed.png", dpi=90, bbox_inches="tight")
+
+
+if __name__ == "__main__":
+    app()
