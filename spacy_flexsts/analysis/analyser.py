@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import attrgetter
 
@@ -10,7 +10,7 @@ from .calendar import CalendarReader
 from .compounds import join_compounds
 from .languages import get_language
 from .numbers import NumberReader
-from .phrases import Phrase, Phrases, glossary_phrases
+from .phrases import Phrase, Phrases, glossary_key, glossary_phrases
 from .senses import disambiguate
 from .terms import Annotation, Sentence, Term, Text, Token
 from .tokens import PARAGRAPH, get_tokenizer, normalise
@@ -79,23 +79,32 @@ class Analyser:
             [[word for word, _, _ in self._normalised(entry)] for entry in group]
             for group in settings.glossary
         )
-        self._cached = lru_cache(maxsize=2_000)(self._analyse)
+        self._cached = lru_cache(maxsize=1_000)(self.once)
 
     def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
-        check_length(text)
-        return (self._cached if len(text) <= _LONGEST_CACHED else self._analyse)(text, annotations)
+        """For a text that may come again; `once` is quicker for a stream of new ones."""
+        return (self._cached if len(text) <= _LONGEST_CACHED else self.once)(text, annotations)
 
     def _words(self, text: str) -> Phrase:
         return [word for word, _, _ in self._tokenize(text)]
 
     def _normalised(self, text: str) -> list[Token]:
-        tokens = self._numbers(self._phrases(self._tokenize(text)))
-        return self._numbers.with_units(self._calendar(text, tokens))
+        written = self._tokenize(text)
+        norms = [token[0].norm for token in written]
+        phrased = self._phrases(written, norms)
+        if phrased is not written:
+            norms = [token[0].norm for token in phrased]
+        tokens = self._numbers(phrased, norms)
+        has_numbers = tokens is not phrased
+        if self._calendar.is_hinted(norms):
+            tokens = self._calendar(text, tokens)
+        return self._numbers.with_units(tokens) if has_numbers else tokens
 
-    def _analyse(self, text: str, annotations: tuple[Annotation, ...]) -> Text:
+    def once(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
+        check_length(text)
         tokens = self._normalised(text)
         if self._settings.glossary:
-            tokens = self._glossary(tokens)
+            tokens = self._glossary(tokens, [glossary_key(token[0]) for token in tokens])
         if self._settings.compounds:
             tokens = join_compounds(text, tokens, annotations, self._language)
         starts = [each.start for each in annotations if each.opens_sentence]
@@ -129,9 +138,8 @@ class Analyser:
         terms = []
         lead: list[str] = []
         for word, start, end in tokens:
-            if word.kind == "punctuation" or (
-                word.norm in self._stop_words and word.kind == "word"
-            ):
+            kind = word.kind
+            if kind == "punctuation" or (kind == "word" and word.norm in self._stop_words):
                 lead.append(word.norm)
             else:
                 terms.append(Term(word, text[start:end], start, end, tuple(lead)))
@@ -155,4 +163,4 @@ def _annotated(term: Term, annotations: Sequence[Annotation]) -> Term:
     ) == word.norm
     if is_same and word.kind == "word" and word.pos != "PRON" and lemma.isalpha():
         word = word.with_lemma(lemma)
-    return term._replace(word=word, tag=found.tag, dep=found.dep, ent=found.ent)
+    return replace(term, word=word, tag=found.tag, dep=found.dep, ent=found.ent)

@@ -8,6 +8,7 @@ from .terms import Token, Word
 
 _WINDOW = 12
 _LEAP_YEAR = 2000
+_DIGIT_HINT = re.compile(r"\d(?:[-/:]\d|\.\d\d?\.|[.\d]* ?(?:h|[ap]m))")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
 
 
@@ -38,6 +39,13 @@ class CalendarReader:
         self._times = [re.compile(rf"{pattern}(?= |$)") for pattern in calendar.times]
         clock_words = {words.split()[0] for words in calendar.clock_words}
         self._starters = {*calendar.months, *calendar.weekdays, *clock_words}
+        # The words for one start a time only beside another hint.
+        ones = {word for word, value in calendar.clock_words.items() if value == 1}
+        self._hints = (self._starters - ones) | calendar.periods.keys() | calendar.time_cues
+
+    def is_hinted(self, norms: list[str]) -> bool:
+        """Whether any word could be part of a date or a time. Most sentences have none."""
+        return not self._hints.isdisjoint(norms) or bool(_DIGIT_HINT.search(" ".join(norms)))
 
     def __call__(self, text: str, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []

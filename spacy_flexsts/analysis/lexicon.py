@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import Stemmer
@@ -22,14 +21,14 @@ def weight(frequency: float) -> float:
     return math.log(frequency) / math.log(_RAREST) * 0.001 / (0.001 + frequency)
 
 
-def one_edit_away(word: str) -> Iterator[str]:
+def one_edit_away(word: str) -> list[str]:
+    edits = []
     for i in range(1, len(word) + 1):  # The first letter is rarely the mistyped one.
-        head, tail = word[:i], word[i:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in _LETTERS:
-            yield head + letter + tail
-            yield head + letter + tail[1:]
+        head, tail, rest = word[:i], word[i:], word[i + 1 :]
+        starts = [head + letter for letter in _LETTERS]
+        edits += [head + rest, head + rest[:1] + tail[:1] + rest[1:]]
+        edits += [start + end for end in (tail, rest) for start in starts]
+    return edits
 
 
 class Lexicon:
@@ -85,7 +84,7 @@ class Lexicon:
             return self._base[self._accented[self._rows[plain]]]
         if not 5 <= len(plain) <= 20:
             return -1
-        rows = (self._rows[edit] for edit in self._rows.keys() & one_edit_away(plain))
+        rows = [self._rows[edit] for edit in self._rows.keys() & one_edit_away(plain)]
         row = min((self._accented[row] for row in rows), default=self._common)
         return row if row < self._common else -1
 

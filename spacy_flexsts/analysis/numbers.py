@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import compress
 
 from text_to_num import alpha2digit
 
@@ -15,9 +16,11 @@ MOST_DIGITS = 15
 """A longer run of digits is an identifier, and stays as it is written."""
 _WINDOW = 24
 _WEIGHT = 0.6
+_SUFFIXED = re.compile(r"(\d{1,6})\.?(\D+)")
 _END = Word.of("", "punctuation")
 
 
+@lru_cache(maxsize=10_000)
 def read_digits(text: str, decimal_mark: str) -> Decimal | None:
     """The value of 1.500,50 or 1,500.50. The locale decides only what reads both ways."""
     match = re.fullmatch(r"(-?)([\d.,]{1,24})", text)
@@ -32,11 +35,12 @@ def read_digits(text: str, decimal_mark: str) -> Decimal | None:
     return None
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=10_000)
 def read_words(text: str, code: str) -> tuple[int, bool] | None:
     """The value of number words, and whether they are an ordinal."""
-    match = re.fullmatch(r"([1-9]\d*|0)([ºª]|st|nd|rd|th)?", alpha2digit(text, code, 0))
-    return (int(match[1]), bool(match[2])) if match and text != match[0] else None
+    digits = alpha2digit(text, code, 0)
+    match = digits != text and re.fullmatch(r"([1-9]\d*|0)([ºª]|st|nd|rd|th)?", digits)
+    return (int(match[1]), bool(match[2])) if match else None
 
 
 def _plain(value: Decimal) -> str:
@@ -47,6 +51,7 @@ def _ordinal(value: int) -> Word:
     return Word.of(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
 
 
+@lru_cache(maxsize=10_000)
 def _number(value: Decimal, unit: Unit | None = None, *, norm: str = "") -> Word:
     plain = _plain(value)
     meaning = f"{_plain(value * unit[1])} {unit[2]}" if unit else plain
@@ -60,16 +65,29 @@ class NumberReader:
         self._decimal_mark = decimal_mark
         self._scales = {**language.numerals.scales, **scales}
         self._stop_words = language.stop_words
-        self._starters = {half[0] for half in self._numerals.halves} - {"a"} | set(self._scales)
+        numerals = self._numerals
+        self._starters = {half[0] for half in numerals.halves} - {"a"} | set(self._scales)
+        self._percent = {option[0] for option in numerals.percent}
+        self._follows = {numerals.connector, numerals.point, *numerals.units, *self._percent}
+        self._opens = lru_cache(maxsize=100_000)(self._can_open)
 
-    def __call__(self, tokens: list[Token]) -> list[Token]:
+    def __call__(self, tokens: list[Token], norms: list[str]) -> list[Token]:
         found: list[Token] = []
         done = 0
-        for i, (word, _, _) in enumerate(tokens):
-            if i >= done and (word.kind == "code" or word.norm in self._starters or self._is(word)):
+        for i in compress(range(len(norms)), map(self._opens, norms)):
+            if i >= done and not (norms[i] in self._stop_words and self._is_article(tokens, i)):
                 found += tokens[done:i]
                 done = i + self._read(found, tokens[i : i + _WINDOW])
-        return found + tokens[done:]
+        return found + tokens[done:] if done else tokens
+
+    def _can_open(self, norm: str) -> bool:
+        is_digits = norm.lstrip("-.,")[:1].isdecimal()
+        return is_digits or norm in self._starters or self._is(norm)
+
+    def _is_article(self, tokens: list[Token], i: int) -> bool:
+        """The common case of um and uma, settled without reading a number."""
+        following = tokens[i + 1][0] if i + 1 < len(tokens) else _END
+        return not (following.norm in self._follows or self._scale([following], 0))
 
     def with_units(self, tokens: list[Token]) -> list[Token]:
         """Give each number the unit or currency that stands beside it."""
@@ -93,13 +111,9 @@ class NumberReader:
                 tokens[at] = (Word.of(name.norm, "unit", weight=0.4, **known), *tokens[at][1:])
         return tokens
 
-    def _is(self, word: Word) -> bool:
-        norm = word.norm
-        return (
-            len(norm) < 20
-            and norm not in self._numerals.never
-            and bool(read_words(norm, self._code))
-        )
+    def _is(self, norm: str) -> bool:
+        is_candidate = len(norm) < 20 and norm not in self._numerals.never
+        return is_candidate and read_words(norm, self._code) is not None
 
     def _read(self, found: list[Token], window: list[Token]) -> int:
         """Append the number that opens `window` to `found`; return the tokens it took."""
@@ -124,7 +138,7 @@ class NumberReader:
 
     def _suffixed(self, norm: str) -> Word | None:
         """3º and 23rd; and 2h, which keeps its form because it may be a time or a duration."""
-        match = re.fullmatch(r"(\d{1,6})\.?(\D+)", norm)
+        match = _SUFFIXED.fullmatch(norm)
         if match and match[2] in self._numerals.ordinal_suffixes:
             return _ordinal(int(match[1]))
         if match and match[2] in ("h", "hs"):
@@ -160,7 +174,7 @@ class NumberReader:
             word = words[end]
             if end > at and word.norm == self._numerals.connector:
                 continue
-            if self._scales.get(word.lemma, 0) >= 1000 or (end == at and not self._is(word)):
+            if self._scales.get(word.lemma, 0) >= 1000 or (end == at and not self._is(word.norm)):
                 break
             read = read_words(" ".join(w.norm for w in words[at : end + 1]), self._code)
             if not read or (end > at and word.norm in self._numerals.units):
@@ -177,7 +191,8 @@ class NumberReader:
     def _digits(self, words: list[Word], at: int, previous: str) -> tuple[Decimal | None, int]:
         """Digits, with groups set apart by spaces unless they look like a phone number."""
         end = at + 1
-        if re.fullmatch(r"-?[1-9]\d{0,2}", words[at].norm) and not previous[-1:].isdigit():
+        is_first = words[end].kind == "code" and not previous[-1:].isdigit()
+        if is_first and re.fullmatch(r"-?[1-9]\d{0,2}", words[at].norm):
             while words[end - 1].norm[-3:].isdigit() or end == at + 1:
                 if not re.fullmatch(r"\d{3}(?:[.,]\d\d?)?", words[end].norm):
                     break
@@ -255,6 +270,7 @@ def _has_signed_currency(found: Sequence[Token]) -> bool:
 def _match(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]) -> int:
     """The length of the option that stands at a position, or 0."""
     for option in options:
-        if tuple(word.norm for word in words[at : at + len(option)]) == option:
+        is_begun = at < len(words) and words[at].norm == option[0]
+        if is_begun and tuple(word.norm for word in words[at : at + len(option)]) == option:
             return len(option)
     return 0

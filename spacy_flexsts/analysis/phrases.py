@@ -1,6 +1,7 @@
 """Replace phrases by their equivalents: a language's own, and a user's glossary."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 
 from .terms import Token, Word, unaccented
 
@@ -13,17 +14,16 @@ class Phrases:
     def __init__(
         self, entries: Iterable[tuple[Phrase, Phrase]], key: Callable[[Word], str]
     ) -> None:
-        self._key = key
         self._replacements = {tuple(map(key, old)): new for old, new in entries if old}
         self._longest: dict[str, int] = {}
         for phrase in self._replacements:
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
-    def __call__(self, tokens: list[Token]) -> list[Token]:
-        keys = [self._key(word) for word, _, _ in tokens]
+    def __call__(self, tokens: list[Token], keys: list[str]) -> list[Token]:
+        """`keys` has the key of each token's word. With nothing to replace, returns `tokens`."""
         found: list[Token] = []
         done = 0
-        for i in [i for i, key in enumerate(keys) if key in self._longest]:
+        for i in compress(range(len(keys)), map(self._longest.__contains__, keys)):
             for end in range(min(i + self._longest[keys[i]], len(keys)), i, -1):
                 new = self._replacements.get(tuple(keys[i:end]))
                 if new is not None and i >= done:
@@ -33,7 +33,7 @@ class Phrases:
                     else:
                         found += [(word, tokens[i][1], tokens[end - 1][2]) for word in new]
                     done = end
-        return found + tokens[done:]
+        return found + tokens[done:] if done else tokens
 
 
 def glossary_key(word: Word) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .terms import OPEN_CLASSES, Term
 from .wordnet import WordNet
@@ -25,6 +26,6 @@ def disambiguate(terms: Sequence[Term], wordnet: WordNet, method: str) -> list[T
         return sum(reached[synset] > 1 for synset in around([sense]))
 
     return [
-        term._replace(sense=wordnet.name(max(senses, key=support))) if senses else term
+        replace(term, sense=wordnet.name(max(senses, key=support))) if senses else term
         for term, senses in zip(terms, candidates, strict=True)
     ]

@@ -1,5 +1,6 @@
 """What analysis produces: words, terms, sentences and texts."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 VALUE_KINDS = frozenset({"number", "ordinal", "date", "time", "code"})
+_ACCENTS = re.compile("[\u0300-\u036f]")
 OPEN_CLASSES = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 
 
@@ -49,18 +51,19 @@ class Word(NamedTuple):
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
 
 def _key(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode("utf-8", "replace"))
 
 
 Token = tuple[Word, int, int]
 """A word with its start and end in the text."""
 
 
-class Term(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True, order=True)  # Frozen ones are slow to make.
+class Term:
     """A word that survived filtering, at its place in the original text."""
 
     word: Word

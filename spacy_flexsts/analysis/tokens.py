@@ -32,15 +32,19 @@ _TOKEN = re.compile(
 _PLAIN = str.maketrans("’ʼ´`‘“”‐‑−", "'''''\"\"---", _INVISIBLE)
 _PIECE = re.compile(r"[^-‐‑\u200b]+")
 _GLUED = re.compile(r"(-?[\d.,]+)([^\W\d]+)")
+_ORDINAL_SIGN = re.compile("([ºª])")
+_BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
 _LONGEST_CACHED = 64
 
 Pieces = tuple[Token, ...]
 
 
 def normalise(text: str) -> str:
+    if text.isascii():
+        return text.lower().replace("`", "'")
     # NFKC would turn the ordinal signs into letters.
-    parts = re.split("([ºª])", text.translate(_PLAIN))
-    return "".join(p if p in "ºª" else unicodedata.normalize("NFKC", p) for p in parts).lower()
+    parts = _ORDINAL_SIGN.split(text.translate(_PLAIN))
+    return "".join([p if p in "ºª" else unicodedata.normalize("NFKC", p) for p in parts]).lower()
 
 
 class Tokenizer:
@@ -49,16 +53,36 @@ class Tokenizer:
         self._lexicon = get_lexicon(code)
         numerals = self._language.numerals
         self._suffixes = {*numerals.units, *numerals.short_scales} - {"h", "hs", "s"}
-        self._cached = lru_cache(maxsize=60_000)(self._pieces)
+        self._cached = lru_cache(maxsize=100_000)(self._chunk)
 
     def __call__(self, text: str) -> list[Token]:
+        """Each distinct run between spaces is cut once; after that it costs a look-up."""
+        if "\n" in text:
+            text = _BLANK_LINE.sub(lambda match: match[0].replace(" ", "\t"), text)
         tokens = []
-        for match in _TOKEN.finditer(text):
-            raw, at = match[0], match.start()
-            pieces = self._cached(raw) if len(raw) <= _LONGEST_CACHED else self._pieces(raw)
-            for word, start, end in pieces:
+        at = 0
+        for chunk in text.split(" "):
+            size = len(chunk)
+            for word, start, end in (self._cached if size <= _LONGEST_CACHED else self._chunk)(
+                chunk
+            ):
                 tokens.append((word, at + start, at + end))
+            at += size + 1
         return tokens
+
+    def _chunk(self, chunk: str) -> Pieces:
+        if chunk.isalpha() and "ʼ" not in chunk:
+            norm = chunk.lower()
+            norm = norm if norm in self._lexicon else normalise(chunk)
+            clitics = norm not in self._language.expansions and self._language.split(norm)
+            return self._spread(clitics, chunk) if clitics else self._words(norm, 0, len(chunk))
+        tokens = []
+        for match in _TOKEN.finditer(chunk):
+            raw, at = match[0], match.start()
+            is_part = len(raw) < len(chunk) and len(raw) <= _LONGEST_CACHED
+            for word, start, end in self._cached(raw) if is_part else self._pieces(raw):
+                tokens.append((word, at + start, at + end))
+        return tuple(tokens)
 
     def _pieces(self, raw: str) -> Pieces:
         norm = normalise(raw)
@@ -107,7 +131,9 @@ class Tokenizer:
             return ((Word.of(norm, "code", pos="NUM", weight=0.7), start, end),)
         if norm not in self._language.expansions and norm not in self._language.stop_words:
             norm = self._lexicon.accented(norm)
-        norms = self._language.expansions.get(norm, norm).split() if expand else [norm]
+        if not expand or norm not in self._language.expansions:
+            return ((self._lexicon.word(norm), start, end),)
+        norms = self._language.expansions[norm].split()
         return tuple((self._lexicon.word(each), start, end) for each in norms)
 
 

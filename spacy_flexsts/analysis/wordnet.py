@@ -15,7 +15,7 @@ class _Lists:
     """Lists of integers, stored end to end."""
 
     def __init__(self, state: State, name: str) -> None:
-        self._items = state[f"{name}.items"]
+        self._items = memoryview(state[f"{name}.items"])
         self._ends = memoryview(
             np.concatenate([[0], np.cumsum(state[f"{name}.counts"], dtype=int)])
         )
@@ -53,8 +53,9 @@ class WordNet:
         number = int(_graph()["names"][synset])
         return f"{number % 10**8:08}-{'nvar'[number // 10**8]}"
 
-    def is_verb(self, synset: int) -> bool:
-        return bool(_graph()["names"][synset] // 10**8 == "nvar".index("v"))
+    @cached_property
+    def verbs(self) -> range:
+        return range(self.synset("00000000-v"), self.synset("00000000-a"))
 
     def synset(self, name: str) -> int:
         number = "nvar".index(name[-1]) * 10**8 + int(name[:8])

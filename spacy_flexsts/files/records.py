@@ -80,6 +80,8 @@ def _layout(source: Source, delimiter: str) -> tuple[float, str, int]:
     """The share of rows that a delimiter cuts into one same number of cells, and that number."""
     rows = islice(_delimited(source.lines(), delimiter, 0), _SAMPLE)
     widths = [len(row.cells) for row in rows if any(row.cells)]
+    if delimiter == "\t":  # TSV often has no quoting, and then its quotes would mislead.
+        widths = [line.count("\t") + 1 for line in islice(source.lines(), _SAMPLE) if line.strip()]
     counts = Counter(width for width in widths if width > 1)
     width = max(counts, key=lambda each: (counts[each], each), default=1)
     # A title's commas say nothing, and a tab is hardly ever part of a text.

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 from ..storage import Array
 from ..texts.head import Head, Hidden
 
-LEAST_PENALTY = 0.3
-"""What a conflict costs between otherwise equal texts, at least: over one level of the scale.
+LEAST_PENALTY, MOST_PENALTY = 0.33, 0.45
+"""What a conflict costs between otherwise equal texts: between one and two levels of the scale.
 
 The benchmarks hold few such pairs, and next to none with swapped roles, times or units.
 """
@@ -59,7 +59,8 @@ def calibrate(features: Array, gold: Array, names: Sequence[str], without: str =
         [0.5],
     ]
     lowest = np.repeat([0, -np.inf, 0, LEAST_PENALTY, -np.inf], sizes)
-    bounds = [(low, np.inf) for low in lowest]
+    highest = np.repeat([np.inf, np.inf, np.inf, MOST_PENALTY, np.inf], sizes)
+    bounds = list(zip(lowest, highest, strict=True))
     found = minimize(loss, np.concatenate(start), jac=True, bounds=bounds, options={"maxiter": 600})
     inner, biases, output, penalties, bias = unpacked(found.x)
     weights, linear = np.zeros((_UNITS, len(names))), np.zeros(len(names))

@@ -1,8 +1,9 @@
 """Kajiwara's iterative adaptation: align a corpus with φ, take the links' PPMI, update φ, repeat."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -39,6 +40,13 @@ class AdaptSettings:
             raise ValueError(
                 "theta must be from 0 to under 1, eta and rounds 0 or more, and partners 1 or more."
             )
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "AdaptSettings":
+        known = [each.name for each in fields(cls)]
+        if unknown := settings.keys() - known:
+            raise ValueError(f"Unknown adaptation setting {min(unknown)!r}. Use {', '.join(known)}.")
+        return cls(**settings)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 HIT_FIELDS = ("rank", "match_id", "match_text", "sts", "margin")
+_PAIRS = 1_000
 _LOADING = threading.Lock()
 
 
@@ -71,14 +72,14 @@ class Workers:
     scheduler: str | None = None
 
     def score(self, pairs: Iterable[Sequence[str]]) -> Iterator[float]:
-        return self._map(partial(score_chunk, self.source), _chunks(pairs, 150_000, 1_000))
+        return self._map(partial(score_chunk, self.source), batches(pairs, _PAIRS, size=150_000))
 
     def search(self, queries: Iterable[str], k: int, min_score: float) -> Iterator[list[list[Any]]]:
         return self._map(partial(search_chunk, self.source, k, min_score), batches(queries, 50))
 
     def count(self, texts: Iterable[str | Doc], window: int) -> Iterator["Counts"]:
         return self._map(
-            partial(count_chunk, self.source, window), _chunks(texts, 3_000_000, 20_000)
+            partial(count_chunk, self.source, window), batches(texts, 20_000, size=3_000_000)
         )
 
     def _map(self, work: Callable[[Any], list[T]], chunks: Iterable[Any]) -> Iterator[T]:
@@ -117,16 +118,3 @@ class Workers:
             ) from None
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-def _chunks(items: Iterable[Any], characters: int, most: int) -> Iterator[list[Any]]:
-    """Chunks of about equal work, so that long texts take no more memory than short ones."""
-    chunk, size = [], 0
-    for item in items:
-        chunk.append(item)
-        size += len(item) if isinstance(item, str) else sum(map(len, item))
-        if size >= characters or len(chunk) == most:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk

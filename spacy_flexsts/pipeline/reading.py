@@ -1,8 +1,8 @@
 """Turn what users hand over, strings and spaCy objects, into analysed texts."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, TypeVar
 
 from spacy.language import Language
@@ -15,10 +15,22 @@ from .component import Component, Container
 T = TypeVar("T")
 
 
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
+def batches(items: Iterable[T], most: int, *, size: float = math.inf) -> Iterator[list[T]]:
+    """Lists of at most `most` items, cut short once their lengths add up to `size`."""
+    batch: list[Any] = []
+    held = 0
+    for item in items:
+        batch.append(item)
+        held += _length(item)
+        if held >= size or len(batch) == most:
+            yield batch
+            batch, held = [], 0
+    if batch:
         yield batch
+
+
+def _length(item: Any) -> int:
+    return sum(map(len, item)) if isinstance(item, list | tuple) else len(item)
 
 
 def annotations(container: Container) -> tuple[Annotation, ...]:
@@ -72,11 +84,10 @@ class Reader:
     def many(self, items: Iterable[str | Container]) -> Iterator[Text]:
         """Strings go through the pipeline only if it has something to add to them."""
         is_blank = all(isinstance(each, Component) for _, each in self.nlp.pipeline)
-        for batch in batches(items, 256):
-            strings = (item for item in batch if isinstance(item, str))
-            docs = iter(()) if is_blank else iter(self.nlp.pipe(strings))
-            for item in batch:
-                if not isinstance(item, str):
-                    yield self.one(item)
-                else:
-                    yield self.analyser(item) if is_blank else self.one(next(docs))
+        analyse = self.analyser.once
+        # A stage at a time runs faster than a text at a time, which thrashes the CPU's caches.
+        for batch in batches(items, 128, size=50_000):
+            if not is_blank:
+                docs = iter(self.nlp.pipe(item for item in batch if isinstance(item, str)))
+                batch = [next(docs) if isinstance(item, str) else item for item in batch]
+            yield from [analyse(x) if isinstance(x, str) else self.one(x) for x in batch]

@@ -45,6 +45,10 @@ class SimilarityComponent(Component):
                 'system must be a block such as {"@misc": "flexsts.Symbolic.v1", ...}, and '
                 "encoder goes only with the default system. Set one of the two."
             )
+        if adaptation:
+            from ..learn.iterative import AdaptSettings
+
+            AdaptSettings.of(adaptation)
         self._system: System = system or Meaning(encoder)
         super().__init__(nlp, name)
         self._adapt_settings = dict(adaptation)
@@ -111,7 +115,7 @@ class SimilarityComponent(Component):
         """Fit word similarities to a domain. Returns the pairs that moved most, before and after."""
         from ..learn.iterative import AdaptSettings, Corpus, iterate, moved_most
 
-        chosen = AdaptSettings(**self._adapt_settings | settings)
+        chosen = AdaptSettings.of(self._adapt_settings | settings)
         corpus = Corpus.from_texts(reader_of(self).many(checked_texts(texts, "texts")))
         adaptation = None
         for adaptation in iterate(corpus, self._scorer().tables.vectors, chosen):  # noqa: B007

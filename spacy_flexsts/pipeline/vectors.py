@@ -15,7 +15,7 @@ from ..storage import Array, State, nest, part
 from ..words.adaptation import Adaptation
 from ..words.vectors import VectorTable, shipped_vectors
 from .component import Component, Container, extend
-from .reading import batches, checked_texts
+from .reading import checked_texts
 from .terms import reader_of, sourced_components_enabled
 
 
@@ -67,7 +67,8 @@ class VectorsComponent(Component):
         corpus_words = self._adaptation.words if self._adaptation else []
         others = [each for each in corpus_words if each not in table.index]
         vector = self._lookup([norm])[0]
-        by_row = [table.take(rows) @ vector for rows in batches(range(len(table.matrix)), 20_000)]
+        parts = np.array_split(np.arange(len(table.matrix)), len(table.matrix) // 20_000 + 1)
+        by_row = [table.take(rows) @ vector for rows in parts]
         general = np.append(np.concatenate(by_row)[table.word_rows], self._lookup(others) @ vector)
         words, phi = table.words + others, general.clip(0, 1)
         if self._adaptation:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .retriever import Retriever
 
 NEIGHBOURS = 4
-FLAG_MARGIN = 0.3
+FLAG_MARGIN = 0.4
 """A conflict lowers the score, so a pair with one is reported this far under the threshold."""
 _MEMBERS_CHECKED = 8
 
@@ -45,7 +45,7 @@ def find_duplicates(
     firsts: dict[str, int] = {}
     twin = [firsts.setdefault(" ".join(text.lower().split()), i) for i, text in enumerate(texts)]
     distinct = list(firsts.values())
-    neighbours = retriever.only(distinct).earlier_neighbours(NEIGHBOURS, threshold - 0.15)
+    neighbours = retriever.only(distinct).earlier_neighbours(NEIGHBOURS, threshold)
     survivor = list(range(len(texts)))
     clusters: dict[int, list[int]] = {}
     found: list[tuple[int, int, float, tuple[str, ...]]] = []

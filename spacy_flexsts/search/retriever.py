@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ..analysis.terms import Text
 from ..storage import Array, State
+from ..texts.profile import profile
 from ..words.vectors import shipped_vectors, unit_rows
 
 _BLOCK = 16_000_000  # cells held at once
@@ -17,11 +18,18 @@ _BLOCK = 16_000_000  # cells held at once
 
 def embed(text: Text, lang: str) -> Array:
     """The weighted sum of a text's word vectors, as int8."""
-    table = shipped_vectors(lang)
-    words = list({term.word.stem: term.word for term in text.terms()}.values())
-    rows = table.rows(words)
-    total = table.salience[rows] @ table.with_stand_ins(rows, words)
+    total = np.zeros(shipped_vectors(lang).matrix.shape[1])
+    for each in (profile(sentence, lang) for sentence in text.sentences):
+        total += each.weights[1].dot(each.vectors)
     return np.asarray(np.rint(127 * total / max(np.abs(total).max(), 1e-9)), np.int8)
+
+
+def _top(values: Array, count: int, least: float) -> Array:
+    """The positions of the highest values, down to `least`. Of equals, the first."""
+    if len(values) > 64 * count:  # The top of a sample bounds the real top from below.
+        least = max(least, np.partition(values[::16], -count)[-count])
+    rows = np.flatnonzero(values >= least)
+    return rows[np.argsort(-values[rows], kind="stable")[:count]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,23 +102,25 @@ class Retriever:
         guess += shared / np.maximum(totals + np.float32(weight), np.float32(1e-9))
         if not bag:  # Only another text without terms can match.
             guess = np.asarray(totals == 0, np.float32)
-        rows = np.arange(len(guess))
-        if len(guess) > count:
-            rows = rows[guess >= np.partition(guess, -count)[-count]]
-        best: list[int] = rows[np.argsort(-guess[rows], kind="stable")[:count]].tolist()
+        best: list[int] = _top(guess, count, -np.inf).tolist()
         return best
 
-    def earlier_neighbours(self, count: int, least: float) -> Iterator[list[int]]:
-        """For each text, the nearest of those before it, down to a cosine of `least`."""
-        units = self._units
+    def earlier_neighbours(self, count: int, threshold: float) -> Iterator[list[int]]:
+        """For each text, the nearest of those before it that could score near the threshold."""
+        units, totals = self._units, self.bags.sum(axis=1)
         step = max(_BLOCK // max(len(units), 1), 1)
         for start in range(0, len(units), step):
             block = units[start : start + step] @ units[: start + step].T
-            for i, cosines in enumerate(block, start):
-                near = np.flatnonzero(cosines[:i] >= least)
-                if len(near) > count:
-                    near = near[np.argpartition(-cosines[near], count)[:count]]
-                yield sorted(near.tolist())
+            nearest = [_top(cosines[:i], count, threshold - 0.35) for i, cosines in enumerate(block, start)]
+            rows = np.repeat(np.arange(len(block)), list(map(len, nearest)))
+            columns = np.concatenate(nearest)
+            shared = self.bags[start + rows].minimum(self.bags[columns]).sum(axis=1)
+            overlap = 2 * shared / (totals[start + rows] + totals[columns] + 1e-9)
+            is_likely = block[rows, columns] + overlap >= 2 * threshold - 0.6
+            found: list[list[int]] = [[] for _ in block]
+            for row, column in zip(rows[is_likely].tolist(), columns[is_likely].tolist(), strict=True):
+                found[row].append(column)
+            yield from found
 
     def state(self) -> State:
         bags = {name: getattr(self.bags, name) for name in ("data", "indices", "indptr")}

@@ -6,9 +6,8 @@ from rapidfuzz.distance import OSA
 
 from ..analysis.calendar import date_parts
 from ..analysis.terms import Sentence, Word
-from ..words.relations import meeting
+from ..words.relations import Meeting, Relations, get_relations, synonyms_and_opposites
 from ..words.semantic import adapted
-from ..words.surface import equalities
 from ..words.tables import Tables
 from .profile import Profile, profile
 
@@ -16,7 +15,6 @@ MATCHED = 0.7
 """From this strength on, a link counts as saying the same thing."""
 _SYNONYM = 0.85
 _SHOWN = 0.35
-_BY_FORM = np.array([1.0, 1.0, 0.9])[:, None, None]
 
 
 class Alignment:
@@ -25,20 +23,26 @@ class Alignment:
     def __init__(self, first: Sentence, second: Sentence, tables: Tables) -> None:
         self.a, self.b = a, b = profile(first, tables.lang), profile(second, tables.lang)
         self.reasons: dict[tuple[int, int], str] = {}
-        self.by_form = (equalities(first, second) * _BY_FORM).max(axis=0)
-        self.cosines = (a.vectors @ b.vectors.T).astype(float)
-        if a.vectorless or b.vectorless:
-            self.cosines[a.vectorless] = self.cosines[:, b.vectorless] = 0
-        by_vector = adapted(np.maximum(self.cosines, 0), first, second, tables)
+        equal = a.keys.T[:, :, None] == b.keys.T[:, None, :]
+        self.by_form = np.maximum(equal[0] | equal[1], equal[2] * 0.9)
+        self.cosines = a.vectors.dot(b.vectors.T)
+        for i in a.vectorless:
+            self.cosines[i] = 0
+        for j in b.vectorless:
+            self.cosines[:, j] = 0
+        by_vector = self.cosines
+        if tables.adaptation:
+            by_vector = adapted(np.maximum(by_vector, 0), first, second, tables)
         self.matrix = np.maximum(self.by_form, 0.9 * by_vector)
-        self.best_forms = (self.by_form.max(axis=1), self.by_form.max(axis=0))
+        self.best_forms = np.maximum.reduce(self.by_form, 1), np.maximum.reduce(self.by_form, 0)
         # The terms that have no partner of the same stem: all that the rules below look at.
-        self.loose_a, self.loose_b = (
-            [i for i, best in enumerate(side.tolist()) if not best] for side in self.best_forms
-        )
+        self.loose_a = [i for i, best in enumerate(self.best_forms[0].tolist()) if not best]
+        self.loose_b = [j for j, best in enumerate(self.best_forms[1].tolist()) if not best]
+        self.opposites: list[Meeting] = []
         if self.loose_a and self.loose_b:
-            self._link_synonyms()
-            self._link_dates()
+            self._link_relations(get_relations(tables.lang))
+            if a.values and b.values:
+                self._link_dates()
             for side in (0, 1):
                 self._link_spellings(side)
                 self._link_acronyms(side)
@@ -58,8 +62,8 @@ class Alignment:
 
     def partners(self, side: int) -> list[int]:
         """Each term's best match. Of equals, the one whose neighbours match, then the nearest."""
-        rows, columns = np.indices(self.matrix.shape)
-        ranked = self.matrix - 1e-9 * np.abs(rows / len(rows) - columns / len(rows.T))
+        rows, columns = (np.arange(size) / size for size in self.matrix.shape)
+        ranked = self.matrix - 1e-9 * np.abs(rows[:, None] - columns)
         ranked[:-1, :-1] += 2e-6 * self.matrix[1:, 1:]
         ranked[1:, 1:] += 1e-6 * self.matrix[:-1, :-1]
         best: list[int] = ranked.argmax(axis=1 - side).tolist()
@@ -70,15 +74,18 @@ class Alignment:
         cells = [(j, i) if side else (i, j) for i, j in enumerate(self.partners(side))]
         return [(*c, self.reasons.get(c, "vector")) for c in cells if self.matrix[c] >= _SHOWN]
 
-    def _link_synonyms(self) -> None:
-        concepts_a = [self.a.related[i].concepts for i in self.loose_a]
-        concepts_b = [self.b.related[j].concepts for j in self.loose_b]
-        for x, y in meeting(concepts_a, concepts_b):
-            i, j = self.loose_a[x], self.loose_b[y]
-            is_listed = any(isinstance(each, str) for each in concepts_a[x] & concepts_b[y])
-            # WordNet lists rare senses too, so there the vectors must not disagree.
-            strength = _SYNONYM if is_listed else min(0.45 + self.cosines[i, j], _SYNONYM)
-            self.link(0, i, j, strength, "synonym")
+    def _link_relations(self, relations: Relations) -> None:
+        rows, columns = self.loose_a, self.loose_b
+        synonyms, opposites = synonyms_and_opposites(
+            relations.of_words([self.a.words[i] for i in rows]),
+            relations.of_words([self.b.words[j] for j in columns]),
+        )
+        self.opposites = [Meeting(rows[x], columns[y], concept) for x, y, concept in opposites]
+        for x, y, concept in synonyms:
+            i, j = rows[x], columns[y]
+            # WordNet's numbered senses include rare ones, so there the vectors must agree a little.
+            doubted = 0.45 + float(self.cosines[i, j]) if isinstance(concept, int) else 1
+            self.link(0, i, j, min(doubted, _SYNONYM), "synonym")
 
     def _link_dates(self) -> None:
         """A date agrees with a part of itself, such as its month or its year."""
@@ -90,8 +97,8 @@ class Alignment:
     def _link_spellings(self, side: int) -> None:
         """Only a word that the vectors lack may be a misspelling: hired is not fired."""
         own, other, loose, others = self.view(side)
-        for i in own.unknown:
-            if i in loose:
+        for i in own.vectorless:
+            if i in loose and own.words[i].kind == "word":
                 forms = {j: other.words[j].norm for j in others if j not in other.values}
                 scorer = OSA.normalized_similarity
                 if best := process.extractOne(
@@ -101,12 +108,12 @@ class Alignment:
 
     def _link_acronyms(self, side: int) -> None:
         own, other, loose, others = self.view(side)
-        for i in loose:
+        for i in [i for i in loose if len(own.words[i].norm) <= 6]:
             term = own.terms[i]
             is_acronym = term.text.isupper() or term.word.pos in ("", "PROPN")
-            if not (2 <= len(term.norm) <= 6 and is_acronym and term.kind == "word"):
+            if not (is_acronym and len(term.norm) > 1 and term.kind == "word"):
                 continue
-            first = "".join(word.norm[0] for word in other.words).find(term.norm)
+            first = "".join([word.norm[0] for word in other.words]).find(term.norm)
             expansion = range(first, first + len(term.norm))
             if first < 0 or sum(j not in others for j in expansion) > len(expansion) // 3:
                 continue
@@ -117,7 +124,7 @@ class Alignment:
 
 
 def _is_part_of_date(x: Word, y: Word) -> bool:
-    if {x.kind, y.kind} not in ({"date"}, {"date", "number"}):
+    if "date" not in (x.kind, y.kind) or not {x.kind, y.kind} <= {"date", "number"}:
         return False
     parts_x, parts_y = date_parts(x), date_parts(y)
     return parts_x <= parts_y or parts_y <= parts_x

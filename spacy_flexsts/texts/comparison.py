@@ -28,7 +28,8 @@ class Match:
     features: tuple[Array, Array]  # by side; the first feature says how well the sentences match
     links: Callable[[int], Iterable[tuple[int, int, str]]]
     """A side's links, as row, column and why two different words are alike."""
-    conflicts: Sequence[Conflict] = ()
+    conflicts: Callable[[], Sequence[Conflict]] = tuple
+    """Both are worked out on request, because most scores need neither."""
 
 
 @dataclass(slots=True)
@@ -39,7 +40,7 @@ class Comparison:
 
     def conflicts(self) -> list[Conflict]:
         matches = (match for side in self.matches for match in side)
-        return list(dict.fromkeys(conflict for match in matches for conflict in match.conflicts))
+        return list(dict.fromkeys(conflict for match in matches for conflict in match.conflicts()))
 
 
 class System(Protocol):

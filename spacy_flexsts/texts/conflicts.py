@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ..analysis.terms import Term
-from ..words.relations import opposites
 from .alignment import MATCHED, Alignment
 from .comparison import Conflict
 from .profile import Profile
@@ -21,10 +20,14 @@ _FAMILIES = {
 }
 
 
-def find_conflicts(alignment: Alignment) -> list[Conflict]:
-    """Also settles the matrix: opposites lose their link, unless a negation makes them agree."""
+def settle_polarity(alignment: Alignment) -> list[Conflict]:
+    """Opposites lose their link, unless a negation makes them agree. This changes the matrix."""
+    has_any = alignment.opposites or alignment.a.negations or alignment.b.negations
+    return list(_polarity(alignment)) if has_any else []
+
+
+def other_conflicts(alignment: Alignment) -> list[Conflict]:
     return [
-        *_polarity(alignment),
         *_opposed_stop_words(alignment),
         *_values(alignment),
         *_names(alignment),
@@ -44,21 +47,17 @@ def _scopes(side: Profile) -> dict[int, list[int]]:
 
 
 def _antonyms(alignment: Alignment) -> list[tuple[int, int]]:
-    a, b, loose_a, loose_b = alignment.view(0)
-    found = opposites([a.related[i] for i in loose_a], [b.related[j] for j in loose_b])
-    pairs = []
-    for x, y in found:
-        i, j = loose_a[x], loose_b[y]
-        shared = (a.related[i].foes & b.related[j].concepts) | (
-            b.related[j].foes & a.related[i].concepts
-        )
-        sources = {"list" if "|" in c else "prefix" for c in shared if isinstance(c, str)}
+    a, b = alignment.a, alignment.b
+    found = set()
+    for i, j, concept in alignment.opposites:
+        is_listed = isinstance(concept, str) and "|" in concept
         # A negative prefix makes a rarer word, which rules out inform and form. WordNet's rare
         # senses are ruled out by their vectors, because opposites share a topic.
         root, prefixed = sorted((a.words[i], b.words[j]), key=lambda word: len(word.lemma))
-        is_derived = "prefix" in sources and prefixed.weight > root.weight + 0.04
-        if "list" in sources or is_derived or alignment.cosines[i, j] > 0.25:
-            pairs.append((i, j))
+        is_derived = isinstance(concept, str) and prefixed.weight > root.weight + 0.04
+        if is_listed or is_derived or alignment.cosines[i, j] > 0.25:
+            found.add((i, j))
+    pairs = sorted(found)
     # A word with a synonym on the other side is accounted for.
     agreed = [cell for cell in alignment.reasons if cell not in pairs]
     return [(i, j) for i, j in pairs if not any(i == x or j == y for x, y in agreed)]
@@ -116,8 +115,9 @@ def _unanswered(
         for i in scope
         if matrix[i, best[i]] >= min(max(matrix[:, best[i]].max(), 0.55), MATCHED)
     }
-    # Where both sides deny something, only the denied word itself can show that they disagree.
-    stated = [i for i in scope[: 1 if theirs else 2] if i in partners]
+    # The denied word may be a light one (não pode sair), or have gone with no word in its place.
+    may_skip = not theirs and (not loose or (scope and own.words[scope[0]].weight < 0.45))
+    stated = [i for i in scope[: 2 if may_skip else 1] if i in partners]
     if not stated and scope:
         return None
     for denier, their_scope in theirs.items():

@@ -1,7 +1,8 @@
 """The default system's features. Each of them rises as two sentences agree more."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
+from operator import add
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -14,22 +15,21 @@ from .comparison import Conflict
 from .conflicts import KINDS
 from .profile import CLASSES
 
-_MEASURES = ("meaning", "form", "topic")
-_COVERAGE = [
-    f"{measure}: {statistic} by {weight}"
-    for statistic in ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
-    for weight in ("rarity", "salience")
-    for measure in _MEASURES
-]
+_COVERAGES = (
+    "form: {} by rarity",
+    "topic: {} by rarity",
+    "meaning: {} by salience",
+    "topic: {} by salience",
+)
+_STATISTICS = ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
 NAMES = (
     "meaning: coverage",
-    *_COVERAGE,
-    *(f"classes: {s} of {c}" for s in ("lesser", "greater", "share") for c in CLASSES),
+    *(name.format(statistic) for name in _COVERAGES for statistic in _STATISTICS),
+    *(f"classes: {s} of {c}" for c in CLASSES for s in ("lesser", "greater", "share")),
     "form: shared weight",
     "vectors: cosine",
     "vectors: distance",
     "vectors: cosine of the remainders",
-    "vectors: cosine of the extremes",
     "spelling: trigrams",
     "order: bigrams",
     "style: length",
@@ -37,6 +37,9 @@ NAMES = (
     *(f"conflicts: {kind}" for kind in KINDS),
 )
 """A name is "group: feature". Style says nothing of meaning; only a user's own fit reads it."""
+CONFLICTS_FROM = 0.62
+"""A conflict costs in step with the coverage above this; under it, little is left to lose."""
+_NO_CONFLICTS = [0.0] * len(KINDS)
 ENCODER_NAMES = tuple(
     f"encoder: {name}"
     for name in ("cosine", "squared cosine", "lower coverage", "higher coverage", "weakest link")
@@ -44,63 +47,70 @@ ENCODER_NAMES = tuple(
 
 
 def features(
-    alignment: Alignment, weights: tuple[Array, Array], conflicts: Sequence[Conflict]
+    alignment: Alignment, weights: tuple[Array, Array], conflicts: Callable[[], Sequence[Conflict]]
 ) -> list[float]:
     """`weights` has a side's (rarity, salience, *CLASSES) in rows, and its terms in columns."""
     a, b = alignment.a, alignment.b
-    # Shape (sides, weights, _MEASURES + 1): the weight left unmatched, and last the whole weight.
-    lacking = [_lacking(alignment, side) for side in (0, 1)]
-    sums = np.array([weights[0] @ lacking[0].T, weights[1] @ lacking[1].T])
-    left, whole = sums[:, :2, :3], sums[:, :2, 3:]
-    covered, remainders = 1 - left / whole, 1 / (1 + left)
-    covered.sort(axis=0)
-    remainders.sort(axis=0)
-    (unmatched, unshared, _, total), *_ = both = (sums[0] + sums[1]).tolist()
+    (sums_a, vectors_a), (sums_b, vectors_b) = (
+        _side(alignment, 0, weights),
+        _side(alignment, 1, weights),
+    )
+    unmatched, unshared, _, total = map(add, sums_a[0], sums_b[0])
     coverage = 1 - unmatched / total
-    classes_a, classes_b = sums[:, 2:, 0].tolist()
+    values = [coverage]
+    for weight, measure in ((0, 1), (0, 2), (1, 0), (1, 2)):  # as in _COVERAGES
+        x, y = sums_a[weight][measure], sums_b[weight][measure]
+        low, high = 1 - x / sums_a[weight][3], 1 - y / sums_b[weight][3]
+        values += (low, high) if low < high else (high, low)
+        values += (1 / (1 + x), 1 / (1 + y)) if x < y else (1 / (1 + y), 1 / (1 + x))
+    for row in range(2, 2 + len(CLASSES)):
+        x, y = sums_a[row][0], sums_b[row][0]
+        values += (1 / (1 + x), 1 / (1 + y)) if x < y else (1 / (1 + y), 1 / (1 + x))
+        values.append(1 - (x + y) / total)
 
-    # Rows: each side's vector, then that of each side's terms without a partner of the same stem.
-    mixes = [
-        np.array([w[1], w[1] * x[1]]) @ p.vectors
-        for w, x, p in zip(weights, lacking, (a, b), strict=True)
-    ]
-    vectors = np.concatenate(mixes)
-    (aa, _, ab, _), (_, xx, _, xy), (_, _, bb, _), (_, _, _, yy) = (vectors @ vectors.T).tolist()
-    kinds = {conflict.kind for conflict in conflicts}
-    return [
-        coverage,
-        *covered.ravel().tolist(),
-        *remainders.ravel().tolist()[6:],
-        *remainders.ravel().tolist()[:6],
-        *(1 / (1 + min(pair)) for pair in zip(classes_a, classes_b, strict=True)),
-        *(1 / (1 + max(pair)) for pair in zip(classes_a, classes_b, strict=True)),
-        *(1 - row[0] / total for row in both[2:]),
+    vectors = np.concatenate((vectors_a, vectors_b))
+    (aa, _, ab, _), (_, xx, _, xy), (_, _, bb, _), (_, _, _, yy) = vectors.dot(vectors.T).tolist()
+    values += (
         1 - 4 / (4 + total - unshared),
         _cosine(ab, aa, bb),
         1 / (1 + math.sqrt(max(aa + bb - 2 * ab, 0))),
         1 - unshared / total * (1 - _cosine(xy, xx, yy)),
-        float(a.extremes @ b.extremes),
         _dice(a.trigrams, b.trigrams),
         _dice(a.bigrams, b.bigrams),
         math.log(total),
         fuzz.ratio(a.text[:1000].lower(), b.text[:1000].lower()) / 100,
-        # A conflict costs most where the texts otherwise agree; elsewhere little is left to lose.
-        *(-(coverage**2) * (kind in kinds) for kind in KINDS),
-    ]
+    )
+    kinds = coverage > CONFLICTS_FROM and {conflict.kind for conflict in conflicts()}
+    if not kinds:
+        return values + _NO_CONFLICTS
+    # Several kinds share one cost, which must not grow faster than agreement raises the score.
+    cost = (coverage - CONFLICTS_FROM) / (1 - CONFLICTS_FROM) / len(kinds)
+    return values + [-cost * (kind in kinds) for kind in KINDS]
 
 
-def _lacking(alignment: Alignment, side: int) -> Array:
-    """Shape (_MEASURES + 1, terms): how far each term is from a full match, and a row of ones."""
-    best = alignment.matrix.max(axis=1 - side)
-    matched = np.array([best, alignment.best_forms[side], 2 * best, np.zeros(len(best))])
-    return np.maximum(1 - matched, 0)
+def _side(
+    alignment: Alignment, side: int, weights: tuple[Array, Array]
+) -> tuple[list[list[float]], Array]:
+    """For each row of weights, what is unmatched by meaning, by form and by topic, and its total;
+    and the vectors of the whole side and of its terms without a partner of the same stem."""
+    best = np.maximum.reduce(alignment.matrix, 1 - side)
+    lacking = np.zeros((4, len(best)))
+    lacking[0], lacking[1], lacking[2] = (
+        best,
+        alignment.best_forms[side],
+        np.minimum(best + best, 1),
+    )
+    lacking = 1 - lacking
+    mix = (lacking[3::-2] * weights[side][1]).astype(np.float32)
+    vectors = (alignment.b if side else alignment.a).vectors
+    return weights[side].dot(lacking.T).tolist(), mix.dot(vectors)
 
 
 def _cosine(xy: float, xx: float, yy: float) -> float:
     return xy / math.sqrt(xx * yy) if xx * yy > 0 else 0.0
 
 
-def _dice(x: frozenset[object], y: frozenset[object]) -> float:
+def _dice(x: Set[object], y: Set[object]) -> float:
     return 2 * len(x & y) / (len(x) + len(y))
 
 

@@ -5,9 +5,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from thinc.api import Linear, NumpyOps
+from thinc.api import NumpyOps
 
 from ..storage import Array, State, nest, part
+
+# On one row, BLIS and a whole thinc Model each cost several times the arithmetic.
+_OPS = NumpyOps(use_blis=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,24 +51,20 @@ class Head:
     trees: Trees | None = None
 
     @cached_property
-    def _layer(self) -> Any:
-        """The linear part as unit 0, then the hidden units."""
+    def _layer(self) -> tuple[Any, Any]:
+        """The weights and biases of the linear part, as unit 0, then those of the hidden units."""
         weights, biases = [self.weights], [self.bias]
         if self.hidden:
             weights, biases = [*weights, *self.hidden.weights], [*biases, *self.hidden.biases]
-        layer = Linear(len(weights), len(self.weights))
-        layer.ops = NumpyOps()  # also where the pipeline runs on a GPU
-        layer.set_param("W", np.array(weights, np.float32))
-        layer.set_param("b", np.array(biases, np.float32))
-        return layer
+        return np.array(weights, np.float32), np.array(biases, np.float32)
 
     def predict(self, features: Array) -> float:
         """One pair at a time, so that no rounding depends on the batch. Not yet clipped."""
-        row = features.astype(np.float32)
-        units = self._layer.predict(row[None])[0]
+        row: Any = features.astype(np.float32)
+        units = _OPS.affine(row[None], *self._layer)[0]
         score = float(units[0])
         if self.hidden:
-            score += float(np.tanh(units[1:]) @ self.hidden.output)
+            score += float(np.tanh(units[1:]).dot(self.hidden.output))
         return score + self.trees.predict(row) if self.trees else score
 
     def state(self) -> State:
@@ -84,6 +83,3 @@ class Head:
             Hidden(**hidden) if hidden else None,
             Trees(**trees) if trees else None,
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Head, (self.weights, self.bias, self.hidden, self.trees)

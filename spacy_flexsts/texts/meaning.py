@@ -13,8 +13,8 @@ from ..storage import SHIPPED
 from ..words.encoder import require_encoder
 from ..words.tables import Tables
 from .alignment import Alignment
-from .comparison import Comparison, Match
-from .conflicts import find_conflicts
+from .comparison import Comparison, Conflict, Match
+from .conflicts import other_conflicts, settle_polarity
 from .features import ENCODER_NAMES, NAMES, encoder_features, features
 from .head import Head
 from .sentences import align_sentences, passages
@@ -53,7 +53,11 @@ class Meaning:
 
     def _match(self, a: Sentence, b: Sentence, tables: Tables) -> Match:
         alignment = Alignment(a, b, tables)
-        conflicts = find_conflicts(alignment)
+        polarity = settle_polarity(alignment)
+
+        def conflicts() -> list[Conflict]:
+            return polarity + other_conflicts(alignment)
+
         weights = (
             tables.emphasised(alignment.a.weights, a),
             tables.emphasised(alignment.b.weights, b),

@@ -1,79 +1,105 @@
 """What the default system works out once for a sentence, whatever it is compared with."""
 
-from collections import Counter
-from functools import lru_cache
+from array import array
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import pairwise
+from sys import intern
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.languages import get_language
-from ..analysis.terms import VALUE_KINDS, Sentence
-from ..words.relations import get_relations
-from ..words.vectors import shipped_vectors, unit_rows
+from ..analysis.terms import VALUE_KINDS, Sentence, Word
+from ..words.vectors import shipped_vectors
 
 CLASSES = ("values", "names", "verbs", "nouns", "negations")
-_CLASS_ROWS = {"NUM": 2, "PROPN": 3, "VERB": 4, "NOUN": 5, "negation": 6}
+_CLASS_OF = {"NUM": "values", "VERB": "verbs", "NOUN": "nouns"}
 
 
-@lru_cache(maxsize=60_000)
-def _trigrams(norm: str) -> tuple[str, ...]:
-    padded = f" {norm[:40]} "
-    return tuple(padded[i : i + 3] for i in range(len(padded) - 2))
+class _Entry(NamedTuple):
+    """A word as bytes, which join into a sentence's arrays far faster than arrays stack."""
+
+    keys: bytes  # int64: the hashes of its norm, lemma and stem
+    weights: bytes  # float64: rarity, salience, and rarity again under its one of CLASSES
+    vector: bytes  # float32, of length 1
+    trigrams: tuple[str, ...]
+    is_plain: bool  # a word with a vector, and neither a value nor a negation
+    has_vector: bool
+
+
+@cache
+def _entries(lang: str) -> Callable[[Word], _Entry]:
+    table = shipped_vectors(lang)
+
+    @lru_cache(maxsize=40_000)
+    def entry(word: Word) -> _Entry:
+        (row,) = table.rows([word])
+        own = "negations" if word.kind == "negation" else _CLASS_OF.get(word.pos)
+        weights = [word.weight, table.salience[row], *[word.weight * (c == own) for c in CLASSES]]
+        padded = f" {word.norm[:40]} "
+        return _Entry(
+            array("q", word.keys).tobytes(),
+            array("d", weights).tobytes(),
+            table.unit(row, word).tobytes(),
+            tuple([intern(padded[i : i + 3]) for i in range(len(padded) - 2)]),
+            row >= 0 and word.kind == "word",
+            row >= 0,
+        )
+
+    return entry
 
 
 class Profile:
     """Holds terms, not their sentence, which holds the profile: a cycle would wait for the GC."""
 
     def __init__(self, sentence: Sentence, lang: str) -> None:
-        self.terms, self.text = sentence.terms, sentence.text
+        self.lang, self.terms, self.text = lang, sentence.terms, sentence.text
         self.words = words = sentence.words
         self.meaning = get_language(lang).meaning
-        self.related = get_relations(lang).of_words(words)
-        self.values = [i for i, word in enumerate(words) if word.kind in VALUE_KINDS]
-        self.negations = [i for i, word in enumerate(words) if word.kind == "negation"]
+        size = len(words)
+        keys, weights, vectors, trigrams, is_plain, has_vector = zip(
+            *map(_entries(lang), words), strict=True
+        )
+        self.keys = np.ndarray((size, 3), np.int64, b"".join(keys))
+        self.vectors = np.ndarray((size, len(vectors[0]) // 4), np.float32, b"".join(vectors))
+        self.weights = np.ndarray((size, 2 + len(CLASSES)), float, bytearray().join(weights)).T
+        self.trigrams: set[str] = set().union(*trigrams)
+
+        self.values: list[int] = []
+        self.negations: list[int] = []
+        self.vectorless: list[int] = []
+        for i in [] if all(is_plain) else [i for i in range(size) if not is_plain[i]]:
+            if words[i].kind in VALUE_KINDS:
+                self.values.append(i)
+            elif words[i].kind == "negation":
+                self.negations.append(i)
+            if not has_vector[i]:
+                self.vectorless.append(i)
         self.names = self._names()
-
-        table = shipped_vectors(lang)
-        rows = table.rows(words)
-        self.vectorless = [i for i, row in enumerate(rows) if row < 0]
-        self.unknown = [i for i in self.vectorless if words[i].kind == "word"]
-        self.vectors = table.with_stand_ins(rows, words)
-
-        stems = [word.stem for word in words]
-        self.weights = np.zeros((2 + len(CLASSES), len(words)))
-        """Rows: rarity, salience, and rarity again within each of CLASSES."""
-        self.weights[0] = [word.weight for word in words]
-        self.weights[1] = table.salience[rows]
-        classes = [_CLASS_ROWS.get("negation" if w.kind == "negation" else w.pos, 0) for w in words]
         for i in self.names:
-            classes[i] = _CLASS_ROWS["PROPN"]
-        self.weights[classes, range(len(words))] = self.weights[0]
-        salient = self.vectors * self.weights[1, :, None]
-        self.extremes = unit_rows(np.concatenate([salient.max(axis=0), salient.min(axis=0)]))
+            self.weights[2:, i] = (0, words[i].weight, 0, 0, 0)
+
+        self.stems = stems = [word.stem for word in words]
         distinct = list(dict.fromkeys(stems))
-        if len(distinct) < len(stems):  # A repeated word shares one weight, and so adds nothing.
-            counts = Counter(stems)
-            self.weights /= [counts[stem] for stem in stems]
-        self.bigrams = frozenset(zip(["", *distinct], [*distinct, ""], strict=True))
-        self.trigrams: frozenset[str] = frozenset().union(*[_trigrams(word.norm) for word in words])
+        if len(distinct) < size:  # A repeated word shares one weight, and so adds nothing.
+            self.weights /= [stems.count(stem) for stem in stems]
+        self.bigrams = set(pairwise(["", *distinct, ""]))
 
     def _names(self) -> list[int]:
-        """By capital, tag or lexicon. In a title, or in one case throughout, capitals say nothing."""
+        """By capital, tag or lexicon. In a title, or all in one case, capitals say nothing."""
         capitals = [i for i, term in enumerate(self.terms) if term.text[0].isupper()]
         if not capitals:
             return [i for i, word in enumerate(self.words) if word.pos == "PROPN"]
         is_telling = len(capitals) < len(self.terms)
-
-        def is_name(i: int) -> bool:
+        names = []
+        for i in capitals:
             term = self.terms[i]
             opens = term.lead[-1:] == (".",) or not (i or term.lead)
-            is_listed = "PROPN" in (term.tag, term.word.pos)
-            return (
-                term.kind == "word"
-                and term.pos != "PRON"
-                and (is_listed or (is_telling and not opens))
-            )
-
-        return list(filter(is_name, capitals))
+            is_name = (is_telling and not opens) or "PROPN" in (term.tag, term.word.pos)
+            if is_name and term.word.kind == "word" and term.word.pos != "PRON":
+                names.append(i)
+        return names
 
     def clause(self, i: int, step: int, most: int) -> list[int]:
         """The positions after a term (step 1) or before it (step -1), up to its clause's end."""

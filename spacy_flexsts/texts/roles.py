@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
+from ..analysis.terms import Word
+from ..analysis.wordnet import get_wordnet
 from .alignment import MATCHED, Alignment
 from .comparison import Conflict
 from .profile import Profile
@@ -12,13 +15,10 @@ _NO_PARTY = {"VERB", "ADV", "NUM"}
 
 def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
     a, b, matrix = alignment.a, alignment.b, alignment.matrix
-    is_single = (matrix == matrix.max(axis=0)) & (matrix >= MATCHED)
-    is_single &= matrix == matrix.max(axis=1, keepdims=True)
-    rows, columns = (each.tolist() for each in is_single.nonzero())
+    ahead, back = matrix.argmax(axis=1).tolist(), matrix.argmax(axis=0).tolist()
+    mutual = [(i, j) for i, j in enumerate(ahead) if back[j] == i and matrix[i, j] >= MATCHED]
     # A repeated word could stand for either of its places, so it shows no swap.
-    links = {
-        i: j for i, j in zip(rows, columns, strict=True) if rows.count(i) == columns.count(j) == 1
-    }
+    links = {i: j for i, j in mutual if a.stems.count(a.stems[i]) == b.stems.count(b.stems[j]) == 1}
     for kind, swapped in (
         ("number", _counts(a, links)),
         ("role", _directions(a, b, links) or _parties(a, b, links)),
@@ -82,15 +82,20 @@ def _parties(a: Profile, b: Profile, links: dict[int, int]) -> list[int]:
 
 def _has_agent(side: Profile) -> bool:
     agents = side.meaning.agents
-    return any(not agents.isdisjoint(term.lead) for term in side.terms)
+    return not agents.isdisjoint([word for term in side.terms for word in term.lead])
 
 
 def _is_predicate(side: Profile, i: int) -> bool:
-    term = side.terms[i]
-    can_be_verb = side.related[i].can_be_verb or term.word.pos in ("ADJ", "")
-    is_plain_word = term.word.kind == "word" and i not in side.names
-    is_directed = term.word.lemma not in side.meaning.symmetric
-    return can_be_verb and is_plain_word and is_directed and not _has_article(side, i)
+    word = side.words[i]
+    if word.kind != "word" or i in side.names or _has_article(side, i):
+        return False
+    return word.lemma not in side.meaning.symmetric and _can_be_verb(side.lang, word)
+
+
+@lru_cache(maxsize=20_000)
+def _can_be_verb(lang: str, word: Word) -> bool:
+    wordnet = get_wordnet(lang)
+    return word.pos in ("ADJ", "") or any(s in wordnet.verbs for s in wordnet.senses(word.lemma))
 
 
 def _is_passive(side: Profile, verb: int) -> bool:

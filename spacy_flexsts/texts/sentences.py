@@ -1,6 +1,7 @@
 """FlexSTS formulas 2 and 4: align the sentences of two texts, and average both directions."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,7 @@ def passages(a: Text, b: Text, *, join: int, cut: int) -> tuple[list[Sentence], 
 
     A sentence of more than `cut` terms is cut, so that no matrix grows with the text.
     """
-    if all(sum(map(len, text.sentences)) <= join for text in (a, b)):
+    if max(sum(map(len, a.sentences)), sum(map(len, b.sentences))) <= join:
         return [_joined(a)], [_joined(b)]
     first, second = (
         [part for sentence in text.sentences for part in _cut(sentence, cut)] for text in (a, b)
@@ -30,7 +31,7 @@ def _joined(text: Text) -> Sentence:
         return first
     terms = list(first)
     for sentence in rest:
-        terms += [sentence[0]._replace(lead=(".", *sentence[0].lead)), *sentence.terms[1:]]
+        terms += [replace(sentence[0], lead=(".", *sentence[0].lead)), *sentence.terms[1:]]
     return Sentence(terms, text.source, 0)
 
 
@@ -66,7 +67,8 @@ def align_sentences(
     """
     if len(a) == len(b) == 1:
         only = match(a[0], b[0])
-        return Comparison((only.features[0] + only.features[1]) / 2, ([only], [only]))
+        from_a, from_b = only.features
+        return Comparison(from_a if from_a is from_b else (from_a + from_b) / 2, ([only], [only]))
     tried = {*_likeliest(a, b, partners), *((i, j) for j, i in _likeliest(b, a, partners))}
     best: tuple[dict[int, Match], dict[int, Match]] = ({}, {})
     for pair in sorted(tried):

@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.terms import Sentence, Text
 from ..storage import Array
 from ..words.aligners import Aligner, Links, Maximum, SameType, grammatical_types
-from ..words.relations import get_relations, opposites
+from ..words.relations import get_relations, synonyms_and_opposites
 from ..words.tables import Tables, WordMeasure
 from .comparison import Comparison, Match, System
 from .head import Head
@@ -99,7 +99,8 @@ class Symbolic:
         if not any(word.kind == "negation" for word in a.words + b.words):
             relations = get_relations(lang)
             linked = set(zip(rows.tolist(), columns.tolist(), strict=True))
-            for i, j in opposites(relations.of_words(a.words), relations.of_words(b.words)):
+            related = (relations.of_words(side.words) for side in (a, b))
+            for i, j, _ in synonyms_and_opposites(*related)[1]:
                 if strengths[i] < 0.05 or ((i, j) in linked and a[i].lemma != b[j].lemma):
                     penalised[i] = -0.5
         return penalised

@@ -18,9 +18,8 @@ _SENSES = 4
 class Related(NamedTuple):
     """Two words are synonyms if their concepts meet, and opposites if one's meet the other's foes."""
 
-    concepts: frozenset[Concept]
-    foes: frozenset[Concept]
-    can_be_verb: bool
+    concepts: tuple[Concept, ...]
+    foes: tuple[Concept, ...]
 
 
 class Relations:
@@ -42,19 +41,21 @@ class Relations:
         self.of = lru_cache(maxsize=60_000)(self._of)
 
     def _of(self, lemma: str, base: str) -> Related:
-        senses = self._wordnet.senses(lemma) or self._wordnet.senses(base)
-        can_be_verb = not senses or any(self._wordnet.is_verb(sense) for sense in senses)
-        del senses[_SENSES:]
-        concepts: set[Concept] = {lemma, *senses}
-        foes: set[Concept] = {*self._wordnet.follow("antonym", senses)}
-        # The lexicon often takes a participle for a lemma, so it finds its verb by the stem.
-        verb = f"{self._lexicon.word(lemma).stem}-" if self._participle.search(lemma) else lemma
-        for form in {lemma, base, verb}:
-            concepts |= self._concepts.get(form, set())
-            foes |= self._foes.get(form, set())
-            roots = (form.removeprefix(prefix) for prefix in self._prefixes)
-            foes |= {root for root in roots if root != form and len(root) > 3}
-        return Related(frozenset(concepts | {base}), frozenset(foes), can_be_verb)
+        wordnet = self._wordnet
+        senses = (wordnet.senses(lemma) or wordnet.senses(base))[:_SENSES]
+        concepts: list[Concept] = [lemma, base, *senses]
+        foes: list[Concept] = [*wordnet.follow("antonym", senses)]
+        forms = {lemma, base}
+        if self._participle.search(lemma):  # The lexicon often takes a participle for a lemma.
+            forms.add(f"{self._lexicon.word(lemma).stem}-")
+        for form in forms:
+            if form in self._concepts:
+                concepts += self._concepts[form]
+                foes += self._foes[form]
+            if form.startswith(self._prefixes):
+                roots = [form.removeprefix(prefix) for prefix in self._prefixes]
+                foes += [root for root in roots if root != form and len(root) > 3]
+        return Related(tuple(concepts), tuple(foes))
 
     def of_words(self, words: Sequence[Word]) -> list[Related]:
         return [self.of(word.lemma, word.base) for word in words]
@@ -65,16 +66,28 @@ def get_relations(code: str) -> Relations:
     return Relations(code)
 
 
-def meeting(
-    a: Sequence[frozenset[Concept]], b: Sequence[frozenset[Concept]]
-) -> list[tuple[int, int]]:
-    """The positions of the sets of one list and of another that share a member."""
-    in_b = frozenset().union(*b)
-    hits = [i for i, each in enumerate(a) if not each.isdisjoint(in_b)]
-    return [(i, j) for i in hits for j, other in enumerate(b) if not a[i].isdisjoint(other)]
+class Meeting(NamedTuple):
+    i: int
+    j: int
+    concept: Concept
 
 
-def opposites(a: Sequence[Related], b: Sequence[Related]) -> list[tuple[int, int]]:
-    ahead = meeting([x.foes for x in a], [y.concepts for y in b])
-    back = meeting([y.foes for y in b], [x.concepts for x in a])
-    return sorted({*ahead, *((i, j) for j, i in back)})
+def synonyms_and_opposites(
+    a: Sequence[Related], b: Sequence[Related]
+) -> tuple[list[Meeting], list[Meeting]]:
+    in_a, in_b = ({concept for each in side for concept in each.concepts} for side in (a, b))
+    synonyms, opposites = [], []
+    for concept in in_a & in_b:
+        synonyms += _holders([x.concepts for x in a], [y.concepts for y in b], concept)
+    for concept in in_b.intersection([foe for x in a for foe in x.foes]):
+        opposites += _holders([x.foes for x in a], [y.concepts for y in b], concept)
+    for concept in in_a.intersection([foe for y in b for foe in y.foes]):
+        opposites += _holders([x.concepts for x in a], [y.foes for y in b], concept)
+    return synonyms, opposites
+
+
+def _holders(
+    a: Sequence[tuple[Concept, ...]], b: Sequence[tuple[Concept, ...]], concept: Concept
+) -> list[Meeting]:
+    rows = [i for i, each in enumerate(a) if concept in each]
+    return [Meeting(i, j, concept) for j, each in enumerate(b) if concept in each for i in rows]

@@ -1,5 +1,6 @@
 """A table of word vectors."""
 
+import math
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -66,13 +67,12 @@ class ShippedVectors(VectorTable):
         # The legacy generator's stream is frozen, as saved heads and indexes need it to be.
         self._stand_ins = np.random.RandomState(0).randint(-127, 128, (2048, matrix.shape[1]))
 
-    def with_stand_ins(self, rows: Sequence[int], words: Sequence[Word]) -> Array:
-        """Unit vectors. A word with none, such as a number, gets a random one by its stem."""
-        vectors = self.matrix.take(rows, axis=0)
-        for i, row in enumerate(rows):
-            if row < 0:
-                vectors[i] = self._stand_ins[words[i].keys[2] % len(self._stand_ins)]
-        return unit_rows(vectors)
+    def unit(self, row: int, word: Word) -> Array:
+        """A word with no vector, such as a number, gets a random one by its stem."""
+        stored = self.matrix[row] if row >= 0 else self._stand_ins[word.keys[2] % 2048]
+        vector: Array = stored.astype(np.float32)
+        vector /= math.sqrt(vector.dot(vector))
+        return vector
 
 
 @cache

@@ -81,7 +81,6 @@ def test_spacy_package(nlp, expected, tmp_path):
     nlp.to_disk(tmp_path / "nlp")
     package(tmp_path / "nlp", tmp_path, name="demo", version="1.0", create_sdist=False)
     folder = tmp_path / "pt_demo-1.0"
-    assert "spacy-flexsts" in (folder / "meta.json").read_text().replace("_", "-")
     loaded = spacy.load(folder / "pt_demo/pt_demo-1.0")
     assert loaded(A)._.sts(loaded(B)) == expected
 

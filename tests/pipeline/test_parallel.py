@@ -27,10 +27,7 @@ def client():
 
 @pytest.fixture
 def pairs(sample, monkeypatch):
-    chunks = parallel._chunks
-    monkeypatch.setattr(
-        parallel, "_chunks", lambda items, characters, most: chunks(items, characters, 5)
-    )
+    monkeypatch.setattr(parallel, "_PAIRS", 5)
     return [row[:2] for row in sample["pt"]]
 
 

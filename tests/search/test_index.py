@@ -116,7 +116,8 @@ def test_the_lowest_threshold_on_paper():
 
 
 def test_a_threshold_is_judged_on_rows_that_did_not_choose_it():
-    random = np.random.default_rng(1)
-    scores, noise = random.random(40), random.random(40) < 0.5
-    points = [choose(scores, noise, 1.0, seed)[0] for seed in range(20)]
-    assert any(point and point.precision is not None and point.precision < 1 for point in points)
+    scores = np.linspace(0, 1, 20)
+    is_right = scores > 0.5
+    is_right[-1] = False  # Where this row is held out, the choice cannot know of it.
+    points = [choose(scores, is_right, 1.0, seed)[0] for seed in range(10)]
+    assert {point is not None and point.precision < 1 for point in points} == {True, False}

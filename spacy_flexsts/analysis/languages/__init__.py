@@ -1,5 +1,6 @@
 """Language knowledge, as data in one module a language."""
 
+from functools import cache
 from importlib import import_module
 
 from .language import Language
@@ -7,6 +8,7 @@ from .language import Language
 CODES = ("pt", "en")
 
 
+@cache
 def get_language(code: str) -> Language:
     if code not in CODES:
         raise ValueError(

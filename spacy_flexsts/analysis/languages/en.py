@@ -128,6 +128,7 @@ LANGUAGE = Language(
             rf"\S+ (?P<it>{_HOUR} oclock)",
             r"\S+ (?P<it>(?:12 )?(?P<hour>noon|midday|midnight))",
         ),
+        time_cues=words("past oclock at"),
         clock_words={"one": 1, "half": 30, "quarter": 15, "noon": 12, "midday": 12, "midnight": 0},
         periods={"am": "am", "morning": "am", "pm": "pm", "afternoon": "pm", "evening": "pm"}
         | {"night": "night"},

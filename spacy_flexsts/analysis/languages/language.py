@@ -43,6 +43,7 @@ class Calendar:
     ambiguous_months: frozenset[str]
     dates: tuple[str, ...]
     times: tuple[str, ...]
+    time_cues: frozenset[str]  # besides periods and clock words, what a time pattern may rest on
     clock_words: Mapping[str, int]
     periods: Mapping[str, Literal["am", "pm", "night"]]
 

@@ -155,6 +155,7 @@ LANGUAGE = Language(
             rf"(?:às|à) (?P<it>{_HOUR}{_MINUTES})(?= \W| em | de |$)",
             rf"{_NO_DURATION} (?P<it>(?P<hour>1[3-9]|2[0-3])hs?)",
         ),
+        time_cues=words("às à hora horas para"),
         clock_words={"uma": 1, "meia": 30, "um quarto": 15, "meio dia": 12, "meia noite": 0},
         periods={"manhã": "am", "madrugada": "am", "tarde": "pm", "noite": "night"},
     ),
