@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -30,7 +31,7 @@ from .build import CONFIGS
 from .results import METRICS, publish
 
 app = typer.Typer()
-ANALYSE = Analyser("en", Settings(stop_words=[]))
+ANALYSE = cache(Analyser("en", Settings(stop_words=[])))
 SCORES = {
     "S_A": Symbolic(Vectors(), AllWithAll(), split_sentences=False),
     "S_M": Symbolic(Vectors(), Maximum(), normaliser="both", split_sentences=False),

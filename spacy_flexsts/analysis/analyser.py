@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from operator import attrgetter
 
 from .calendar import CalendarReader
@@ -23,7 +22,6 @@ _CHOICES = {
     "date_order": ("DMY", "MDY"),
     "senses": ("first", "context"),
 }
-_LONGEST_CACHED = 1_000
 _STOPS = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 
@@ -79,11 +77,6 @@ class Analyser:
             [[word for word, _, _ in self._normalised(entry)] for entry in group]
             for group in settings.glossary
         )
-        self._cached = lru_cache(maxsize=1_000)(self.once)
-
-    def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
-        """For a text that may come again; `once` is quicker for a stream of new ones."""
-        return (self._cached if len(text) <= _LONGEST_CACHED else self.once)(text, annotations)
 
     def _words(self, text: str) -> Phrase:
         return [word for word, _, _ in self._tokenize(text)]
@@ -96,11 +89,11 @@ class Analyser:
             norms = [token[0].norm for token in phrased]
         tokens = self._numbers(phrased, norms)
         has_numbers = tokens is not phrased
-        if self._calendar.is_hinted(norms):
+        if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
         return self._numbers.with_units(tokens) if has_numbers else tokens
 
-    def once(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
+    def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
         check_length(text)
         tokens = self._normalised(text)
         if self._settings.glossary:

@@ -41,11 +41,15 @@ class CalendarReader:
         self._starters = {*calendar.months, *calendar.weekdays, *clock_words}
         # The words for one start a time only beside another hint.
         ones = {word for word, value in calendar.clock_words.items() if value == 1}
-        self._hints = (self._starters - ones) | calendar.periods.keys() | calendar.time_cues
+        self._hints = self._starters - ones
+        self._cues = calendar.periods.keys() | calendar.time_cues
+        self._ones = ones
 
-    def is_hinted(self, norms: list[str]) -> bool:
+    def is_hinted(self, norms: list[str], has_numbers: bool) -> bool:
         """Whether any word could be part of a date or a time. Most sentences have none."""
-        return not self._hints.isdisjoint(norms) or bool(_DIGIT_HINT.search(" ".join(norms)))
+        has_hour = has_numbers or not self._ones.isdisjoint(norms)
+        is_cued = has_hour and not self._cues.isdisjoint(norms)
+        return is_cued or not self._hints.isdisjoint(norms) or bool(_DIGIT_HINT.search(" ".join(norms)))
 
     def __call__(self, text: str, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []

@@ -67,8 +67,8 @@ class NumberReader:
         self._stop_words = language.stop_words
         numerals = self._numerals
         self._starters = {half[0] for half in numerals.halves} - {"a"} | set(self._scales)
-        self._percent = {option[0] for option in numerals.percent}
-        self._follows = {numerals.connector, numerals.point, *numerals.units, *self._percent}
+        self._joiners = {numerals.connector, numerals.point, *(p[0] for p in numerals.percent)}
+        self._signs = numerals.minus | CURRENCY_SIGNS
         self._opens = lru_cache(maxsize=100_000)(self._can_open)
 
     def __call__(self, tokens: list[Token], norms: list[str]) -> list[Token]:
@@ -87,7 +87,8 @@ class NumberReader:
     def _is_article(self, tokens: list[Token], i: int) -> bool:
         """The common case of um and uma, settled without reading a number."""
         following = tokens[i + 1][0] if i + 1 < len(tokens) else _END
-        return not (following.norm in self._follows or self._scale([following], 0))
+        is_counted = following.norm in self._numerals.units or self._scale([following], 0)
+        return not (is_counted or following.norm in self._joiners)
 
     def with_units(self, tokens: list[Token]) -> list[Token]:
         """Give each number the unit or currency that stands beside it."""
@@ -117,8 +118,11 @@ class NumberReader:
 
     def _read(self, found: list[Token], window: list[Token]) -> int:
         """Append the number that opens `window` to `found`; return the tokens it took."""
-        words = [word for word, _, _ in window] + [_END] * 4
         previous = found[-1][0].norm if found else ""
+        if plain := self._plain_digits(window, previous):
+            found.append((plain, *window[0][1:]))
+            return 1
+        words = [word for word, _, _ in window] + [_END] * 4
         word, length = self._suffixed(words[0].norm), 1
         if word is None:
             word, length = self._spelt(words, previous)
@@ -135,6 +139,15 @@ class NumberReader:
                 length += percent
         found.append((word, start, window[length - 1][2]))
         return length
+
+    def _plain_digits(self, window: list[Token], previous: str) -> Word | None:
+        """The common case: digits that nothing before or after them changes."""
+        words = [window[0][0], window[1][0] if len(window) > 1 else _END]
+        goes_on = words[1].kind == "code" or words[1].norm in self._joiners or self._scale(words, 1)
+        if goes_on or words[0].kind != "code" or previous in self._signs:
+            return None
+        value = read_digits(words[0].norm, self._decimal_mark)
+        return None if value is None else _number(value)
 
     def _suffixed(self, norm: str) -> Word | None:
         """3º and 23rd; and 2h, which keeps its form because it may be a time or a duration."""

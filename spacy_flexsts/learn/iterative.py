@@ -45,7 +45,9 @@ class AdaptSettings:
     def of(cls, settings: Mapping[str, Any]) -> "AdaptSettings":
         known = [each.name for each in fields(cls)]
         if unknown := settings.keys() - known:
-            raise ValueError(f"Unknown adaptation setting {min(unknown)!r}. Use {', '.join(known)}.")
+            raise ValueError(
+                f"Unknown adaptation setting {min(unknown)!r}. Use {', '.join(known)}."
+            )
         return cls(**settings)
 
 

@@ -81,7 +81,7 @@ class Component:
         self._extend()
 
     def _sibling(self, kind: type[C]) -> C | None:
-        for _, component in self._nlp.components:
+        for _, component in self._nlp._components:  # The public list is rebuilt on every call.
             if isinstance(component, kind):
                 return component
         return None

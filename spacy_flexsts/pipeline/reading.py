@@ -3,16 +3,22 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
+from spacy.attrs import DEP, ENT_TYPE, LEMMA, POS
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..analysis.analyser import Analyser, check_length
-from ..analysis.terms import Annotation, Text
+from ..analysis.terms import Annotation, Sentence, Text
 from .component import Component, Container
 
 T = TypeVar("T")
+_LABELS: Any = [LEMMA, POS, DEP, ENT_TYPE]
+SHORT = 2_000  # characters
+_KEPT: "WeakKeyDictionary[Doc, tuple[object, Text]]" = WeakKeyDictionary()
 
 
 def batches(items: Iterable[T], most: int, *, size: float = math.inf) -> Iterator[list[T]]:
@@ -37,7 +43,11 @@ def annotations(container: Container) -> tuple[Annotation, ...]:
     """What the pipeline says of the tokens, with offsets into the container's own text."""
     tokens: Any = [container] if isinstance(container, Token) else container
     has_sentences = len(tokens) > 1 and tokens[1].is_sent_start is not None
-    if not (has_sentences or any(t.lemma or t.pos or t.dep or t.ent_type for t in tokens)):
+    if isinstance(container, Doc):
+        has_labels = container.to_array(_LABELS).any()
+    else:
+        has_labels = any(t.lemma or t.pos or t.dep or t.ent_type for t in tokens)
+    if not (has_sentences or has_labels):
         return ()
     first = tokens[0].idx
     return tuple(
@@ -73,21 +83,38 @@ def checked_texts(texts: Any, name: str) -> Iterator[Any]:
     return (checked(text, f"Row {row} of {name}") for row, text in enumerate(texts))
 
 
+def _copy(text: Text) -> Text:
+    """Scoring attaches arrays to sentences, which are too large to keep with every Doc."""
+    return Text(text.source, tuple([Sentence(s.terms, s.text, s.start) for s in text.sentences]))
+
+
+_recent_copy = lru_cache(maxsize=64)(_copy)
+
+
 @dataclass(frozen=True, slots=True)
 class Reader:
     nlp: Language
     analyser: Analyser
 
+    def kept(self, doc: Doc) -> Text:
+        """A Doc's analysis is kept with it. Its text cannot change, but its annotations can."""
+        basis = (self.analyser, annotations(doc))
+        found = _KEPT.get(doc)
+        if found is None or found[0] != basis:
+            found = _KEPT[doc] = (basis, self.analyser(doc.text, basis[1]))
+        return found[1]
+
     def one(self, container: Container) -> Text:
-        return self.analyser(container.text, annotations(container))
+        if not isinstance(container, Doc):
+            return self.analyser(container.text, annotations(container))
+        text = self.kept(container)
+        return _recent_copy(text) if len(text.source) <= SHORT else _copy(text)
 
     def many(self, items: Iterable[str | Container]) -> Iterator[Text]:
         """Strings go through the pipeline only if it has something to add to them."""
         is_blank = all(isinstance(each, Component) for _, each in self.nlp.pipeline)
-        analyse = self.analyser.once
-        # A stage at a time runs faster than a text at a time, which thrashes the CPU's caches.
-        for batch in batches(items, 128, size=50_000):
+        for batch in batches(items, 16 if is_blank else 256, size=50_000):
             if not is_blank:
                 docs = iter(self.nlp.pipe(item for item in batch if isinstance(item, str)))
                 batch = [next(docs) if isinstance(item, str) else item for item in batch]
-            yield from [analyse(x) if isinstance(x, str) else self.one(x) for x in batch]
+            yield from [self.analyser(x) if isinstance(x, str) else self.one(x) for x in batch]

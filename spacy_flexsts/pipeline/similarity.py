@@ -20,7 +20,7 @@ from ..texts.scorer import Scorer
 from ..words.graph import Graph
 from ..words.tables import Tables
 from .component import Component, Container, extend
-from .reading import checked, checked_texts
+from .reading import SHORT, checked, checked_texts
 from .terms import TermsComponent, reader_of, sourced_components_enabled
 from .vectors import VectorsComponent
 
@@ -60,6 +60,8 @@ class SimilarityComponent(Component):
         if self._overrides_similarity:
             for hooks in (doc.user_hooks, doc.user_span_hooks, doc.user_token_hooks):
                 hooks["similarity"] = sts
+        if len(doc) and doc[-1].idx <= SHORT:  # A long Doc may only ever be compared in spans.
+            reader_of(self).kept(doc)
         return super().__call__(doc)
 
     def initialize(

@@ -16,7 +16,7 @@ from ..analysis.analyser import Analyser, Settings
 from ..analysis.terms import Term
 from ..storage import State
 from .component import Component, extend
-from .reading import Reader, annotations
+from .reading import Reader
 
 # A Doc's text never changes, so its norms can be kept while a loop visits its tokens.
 _NORMS: "WeakKeyDictionary[Doc, tuple[Analyser, list[Term]]]" = WeakKeyDictionary()
@@ -95,7 +95,7 @@ def sourced_components_enabled(nlp: Language) -> Iterator[None]:
 
 def get_terms(doc: Doc) -> list[Term]:
     component = TermsComponent._require(doc)
-    return list(component._analyser.once(doc.text, annotations(doc)).terms())
+    return list(Reader(component._nlp, component._analyser).kept(doc).terms())
 
 
 def get_norm(token: Token) -> str | None:

@@ -111,14 +111,18 @@ class Retriever:
         step = max(_BLOCK // max(len(units), 1), 1)
         for start in range(0, len(units), step):
             block = units[start : start + step] @ units[: start + step].T
-            nearest = [_top(cosines[:i], count, threshold - 0.35) for i, cosines in enumerate(block, start)]
+            nearest = [
+                _top(cosines[:i], count, threshold - 0.35) for i, cosines in enumerate(block, start)
+            ]
             rows = np.repeat(np.arange(len(block)), list(map(len, nearest)))
             columns = np.concatenate(nearest)
             shared = self.bags[start + rows].minimum(self.bags[columns]).sum(axis=1)
             overlap = 2 * shared / (totals[start + rows] + totals[columns] + 1e-9)
             is_likely = block[rows, columns] + overlap >= 2 * threshold - 0.6
             found: list[list[int]] = [[] for _ in block]
-            for row, column in zip(rows[is_likely].tolist(), columns[is_likely].tolist(), strict=True):
+            for row, column in zip(
+                rows[is_likely].tolist(), columns[is_likely].tolist(), strict=True
+            ):
                 found[row].append(column)
             yield from found
 

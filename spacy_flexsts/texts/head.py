@@ -61,7 +61,8 @@ class Head:
     def predict(self, features: Array) -> float:
         """One pair at a time, so that no rounding depends on the batch. Not yet clipped."""
         row: Any = features.astype(np.float32)
-        units = _OPS.affine(row[None], *self._layer)[0]
+        weights, biases = self._layer
+        units = _OPS.gemm(row[None], weights, trans2=True)[0] + biases
         score = float(units[0])
         if self.hidden:
             score += float(np.tanh(units[1:]).dot(self.hidden.output))
