@@ -29,7 +29,7 @@ SAMPLE = "sample*"
 
 
 def results_of(name: str) -> dict[str, Any]:
-    """The figures by test set. They are kept, and measured again only after a new build or fetch."""
+    """The figures by test set, which are measured again only after a new build or fetch."""
     fetched = [benchmark for benchmark in BENCHMARKS if benchmark.is_fetched()]
     inputs = [(TRAINING / name / STAMP).read_text(), *(benchmark.name for benchmark in fetched)]
     kept = METRICS / f"{name}.json"
@@ -57,7 +57,8 @@ def adaptation_gain() -> str:
     gains = np.diff(resampled_pearson(paired)).ravel()
     low, high = interval(gains) or (np.nan, np.nan)
     keep("iterative_gain", {"mean": gains.mean(), "interval": [low, high]})
-    return f"iterative gains {gains.mean():.3f} on SemEval-15 (paired 95% interval {low:.3f} to {high:.3f})."
+    paired_interval = f"paired 95% interval {low:.3f} to {high:.3f}"
+    return f"iterative gains {gains.mean():.3f} on SemEval-15 ({paired_interval})."
 
 
 def main() -> None:

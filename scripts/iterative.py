@@ -144,7 +144,7 @@ def slides(model: str = "en_core_web_lg") -> None:
     texts, settings = all_texts(SEMEVAL, "test"), chosen_settings()
     wider = texts + sample_sentences(corpus_texts("abc"), 12_000)
     for label, table in {"shipped": shipped_vectors("en"), model: vectors._table}.items():
-        ours = {}
+        ours: dict[str, list[float]] = {}
         for aligner in ("maximum", "hungarian"):
             *_, last = rounds(texts, table, replace(settings, aligner=aligner))
             ours |= {f"{aligner} + {name}": by_domain(scorer(name, table, last)) for name in SCORES}
@@ -178,7 +178,7 @@ def effect(split: str = "test") -> None:
     """What adapting to each set's own texts does to the default system, and to S_M."""
     table: dict[str, dict[str, object]] = {}
     for benchmark, is_default in product(BENCHMARKS, (True, False)):
-        config = (
+        config: dict[str, Any] = (
             {}
             if is_default
             else {"system": peers.symbolic("Vectors", normaliser="both", split_sentences=False)}

@@ -92,7 +92,7 @@ def start() -> None:
     scripts = {
         "spaCy alone": blank + "nlp('O gato dorme.')",
         "first score": blank
-        + "nlp.add_pipe('flexsts_similarity'); nlp('O gato dorme.')._.sts(nlp('Um gato descansa.'))",
+        + "nlp.add_pipe('flexsts_similarity'); nlp('O gato dorme.')._.sts(nlp('Um cão late.'))",
     }
     rounds = [[run(code).seconds for code in scripts.values()] for _ in range(9)]
     alone, first = map(median, zip(*rounds, strict=True))

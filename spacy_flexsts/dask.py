@@ -39,8 +39,8 @@ def vectors(
     import dask
 
     hal = HalSettings(**settings)
-    count = dask.delayed(partial(count_chunk, Source.of(lang, model), hal.window))  # type: ignore[attr-defined]
-    parts = dask.compute(*map(count, frame[column].to_delayed()))  # type: ignore[attr-defined, no-untyped-call]
+    count = dask.delayed(partial(count_chunk, Source.of(lang, model), hal.window))
+    parts = dask.compute(*map(count, frame[column].to_delayed()))
     write_vectors(Path(path), hal_vectors((counts for part in parts for counts in part), hal))
 
 

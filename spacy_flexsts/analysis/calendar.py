@@ -49,7 +49,11 @@ class CalendarReader:
         """Whether any word could be part of a date or a time. Most sentences have none."""
         has_hour = has_numbers or not self._ones.isdisjoint(norms)
         is_cued = has_hour and not self._cues.isdisjoint(norms)
-        return is_cued or not self._hints.isdisjoint(norms) or bool(_DIGIT_HINT.search(" ".join(norms)))
+        return (
+            is_cued
+            or not self._hints.isdisjoint(norms)
+            or bool(_DIGIT_HINT.search(" ".join(norms)))
+        )
 
     def __call__(self, text: str, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []

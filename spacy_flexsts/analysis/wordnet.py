@@ -16,9 +16,7 @@ class _Lists:
 
     def __init__(self, state: State, name: str) -> None:
         self._items = memoryview(state[f"{name}.items"])
-        self._ends = memoryview(
-            np.concatenate([[0], np.cumsum(state[f"{name}.counts"], dtype=int)])
-        )
+        self._ends = np.append(0, np.cumsum(state[f"{name}.counts"], dtype=int)).data
 
     def __getitem__(self, row: int) -> list[int]:
         items: list[int] = self._items[self._ends[row] : self._ends[row + 1]].tolist()

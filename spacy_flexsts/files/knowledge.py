@@ -89,8 +89,8 @@ def read_vectors(path: Path | str) -> VectorTable:
                 is_short = len(fields) <= width and not line[0].isspace()
                 if not width or len(vector) != width or is_short or not np.isfinite(vector).all():
                     raise ValueError(
-                        f"{source.name}, line {number}: expected a word and {width or 'its'} numbers. "
-                        "Use word2vec or GloVe text, not a binary file."
+                        f"{source.name}, line {number}: expected a word and {width or 'its'} "
+                        "numbers. Use word2vec or GloVe text, not a binary file."
                     )
                 rows.setdefault(normalise(" ".join(fields[:-width])).replace("_", " "), vector)
     if not rows:

@@ -112,4 +112,4 @@ def _gunzipped(name: str, file: IO[bytes]) -> IO[bytes]:
             check_expansion(name, file.tell(), stream.tell())
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"{name} is a damaged gzip file ({error}). Get it again.") from None
-    return io.BufferedReader(stream)  # type: ignore[type-var]
+    return io.BufferedReader(stream)

@@ -69,7 +69,7 @@ class Table:
     def _problem(self, row: Row) -> str | None:
         width = len(self.header)
         if not all(map(is_blank, row.cells[width:])):
-            return f"{len(row.cells)} cells, not {width}; a text that holds the separator needs quotes."
+            return f"{len(row.cells)} cells, not {width}; quote a text that holds the separator."
         for i in self.text_columns:
             if i >= len(row.cells) and row.place.startswith("line"):
                 return f"the text in column {self.header[i]} is missing."
@@ -193,7 +193,7 @@ def read_collection(path: Path | str, options: Options, id_column: str | None = 
             if not is_id or key in places:
                 problem = f"repeats {places[key]}" if is_id else "is no text or whole number"
                 options.bad.report(
-                    f"{table.name}, {row.place}: the id {key!r} {problem} (--id names another column)."
+                    f"{table.name}, {row.place}: the id {key!r} {problem} (--id picks a column)."
                 )
                 continue
             places[key] = row.place

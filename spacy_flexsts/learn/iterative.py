@@ -1,4 +1,4 @@
-"""Kajiwara's iterative adaptation: align a corpus with φ, take the links' PPMI, update φ, repeat."""
+"""Kajiwara's iterative adaptation: align a corpus by φ, add the links' PPMI to φ, repeat."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -240,7 +240,8 @@ def adapted_vectors(adaptation: Adaptation, vectors: Array, steps: int = 30) -> 
     Staying in that space keeps the words comparable with those the corpus lacks.
     """
     rows, columns = np.divmod(adaptation.cells, len(adaptation.words))
-    is_pair = (rows != columns) & vectors.any(axis=1)[rows] & vectors.any(axis=1)[columns]
+    has_vector = np.count_nonzero(vectors, axis=1) > 0
+    is_pair = (rows != columns) & has_vector[rows] & has_vector[columns]
     rows, columns = rows[is_pair], columns[is_pair]
 
     def cosines(matrix: Array) -> Array:

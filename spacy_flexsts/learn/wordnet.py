@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ def compile_wordnet(reader: Any, portuguese: Iterable[tuple[str, str]]) -> dict[
     def rows_of(found: Iterable[Synset]) -> list[int]:
         return list(dict.fromkeys(rows[_number(synset)] for synset in found))
 
-    relations = {
+    relations: dict[str, Callable[[Synset], list[Synset]]] = {
         "hypernym": lambda s: s.hypernyms() + s.instance_hypernyms(),
         "hyponym": lambda s: s.hyponyms(),
         "similar": lambda s: s.similar_tos(),

@@ -76,7 +76,7 @@ class Component:
 
     def _enrol(self) -> None:
         # The Vocab keeps the component alive for as long as any of its Docs is.
-        self._vocab.cfg.setdefault(self.factory, []).append(self)  # type: ignore[attr-defined]
+        self._vocab.cfg.setdefault(self.factory, []).append(self)
         _BY_KEY.setdefault(self._key, self)
         self._extend()
 
@@ -96,7 +96,7 @@ class Component:
         """The component that stamped the Doc, or else the only one on its Vocab."""
         doc = container.doc
         key = doc.user_data.get(cls.factory)
-        local: list[Self] = doc.vocab.cfg.get(cls.factory, [])  # type: ignore[attr-defined]
+        local: list[Self] = doc.vocab.cfg.get(cls.factory, [])
         for component in local:
             if component._key == key:
                 return component

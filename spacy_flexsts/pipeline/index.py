@@ -106,7 +106,8 @@ class Index:
             )
         rows = [row for row, key in enumerate(self._ids) if key not in gone]
         self._retriever = self._retriever.only(rows)
-        for column in (self._texts, self._ids, self._metadata):
+        columns: list[list[Any]] = [self._texts, self._ids, self._metadata]
+        for column in columns:
             column[:] = [column[row] for row in rows]
 
     @overload

@@ -105,7 +105,7 @@ class Workers:
                 raise ImportError(
                     '--scheduler needs Dask. From a clone, run: pip install ".[dask]"'
                 ) from None
-            with Client(self.scheduler, set_as_default=False) as client:  # type: ignore[no-untyped-call]
+            with Client(self.scheduler, set_as_default=False) as client:
                 threads = sum(client.nthreads().values())
                 yield partial(client.submit, pure=False), 3 * max(threads, 2)
             return

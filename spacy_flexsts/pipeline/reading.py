@@ -44,7 +44,7 @@ def annotations(container: Container) -> tuple[Annotation, ...]:
     tokens: Any = [container] if isinstance(container, Token) else container
     has_sentences = len(tokens) > 1 and tokens[1].is_sent_start is not None
     if isinstance(container, Doc):
-        has_labels = container.to_array(_LABELS).any()
+        has_labels = bool(container.to_array(_LABELS).any())
     else:
         has_labels = any(t.lemma or t.pos or t.dep or t.ent_type for t in tokens)
     if not (has_sentences or has_labels):

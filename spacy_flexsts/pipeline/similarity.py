@@ -114,7 +114,7 @@ class SimilarityComponent(Component):
         on_round: Callable[[], Any] | None = None,
         **settings: Any,
     ) -> list[tuple[str, str, float, float]]:
-        """Fit word similarities to a domain. Returns the pairs that moved most, before and after."""
+        """Fit word similarities to a domain. Returns the word pairs that moved most."""
         from ..learn.iterative import AdaptSettings, Corpus, iterate, moved_most
 
         chosen = AdaptSettings.of(self._adapt_settings | settings)

@@ -45,7 +45,7 @@ class TermsComponent(Component):
         for row, group in enumerate(groups):
             if isinstance(group, str) or not all(isinstance(term, str) for term in group):
                 raise TypeError(
-                    f'Row {row} of the glossary must be a list of terms, such as ["NF", "nota fiscal"].'
+                    f'Row {row} of the glossary must be a list, such as ["NF", "nota fiscal"].'
                 )
         self._settings = replace(self._settings, glossary=[list(group) for group in groups])
         vars(self).pop("_analyser", None)

@@ -111,7 +111,7 @@ class VectorsComponent(Component):
         from ..learn.iterative import adapted_vectors
 
         moved = adapted_vectors(adaptation, self._lookup(adaptation.words))
-        is_known = moved.any(axis=1)
+        is_known = np.count_nonzero(moved, axis=1) > 0
         added = zip(
             adaptation.words, range(len(table.matrix), len(table.matrix) + len(moved)), strict=True
         )

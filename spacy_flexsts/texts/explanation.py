@@ -83,19 +83,19 @@ def explain(
     a: Text, b: Text, comparison: Comparison, score: float, lang: str, *, is_reversed: bool
 ) -> Explanation:
     """With `is_reversed`, the comparison is of b with a."""
-    order = slice(None, None, -1 if is_reversed else 1)
+    step = -1 if is_reversed else 1
     links: dict[tuple[Excerpt, Excerpt], Link] = {}
     for side, matches in enumerate(comparison.matches):
         for match in matches:
             for terms, strength, reason in _links(match, side):
                 x, y = (
-                    _excerpt(text, term) for text, term in zip((a, b), terms[order], strict=True)
+                    _excerpt(text, term) for text, term in zip((a, b), terms[::step], strict=True)
                 )
                 if (x, y) not in links or strength > links[x, y].strength:
                     links[x, y] = Link(x, y, strength, reason)
     conflicts = []
     for kind, *sides in comparison.conflicts():
-        terms_a, terms_b = sides[order]
+        terms_a, terms_b = sides[::step]
         conflicts.append(Disagreement(kind, _excerpts(a, terms_a), _excerpts(b, terms_b)))
     linked_a, linked_b = ({pair[side] for pair in links} for side in (0, 1))
     return Explanation(
@@ -111,10 +111,10 @@ def explain(
     )
 
 
-def _links(match: Match, side: int) -> Iterator[tuple[tuple[Term, Term], float, str]]:
+def _links(match: Match, side: int) -> Iterator[tuple[list[Term], float, str]]:
     for i, j, reason in match.links(side):
         x, y = match.a[i], match.b[j]
-        yield (x, y), float(match.matrix[i, j]), _sameness(x, y) or reason
+        yield [x, y], float(match.matrix[i, j]), _sameness(x, y) or reason
 
 
 def _sameness(x: Term, y: Term) -> str | None:

@@ -76,7 +76,7 @@ class Head:
 
     @classmethod
     def from_state(cls, state: State) -> "Head":
-        arrays = {k: np.array(v) if isinstance(v, list) else v for k, v in state.items()}
+        arrays: State = {k: np.array(v) if isinstance(v, list) else v for k, v in state.items()}
         hidden, trees = part("hidden", arrays), part("trees", arrays)
         return cls(
             arrays["weights"],

@@ -78,12 +78,12 @@ def _picture(explanation: Explanation) -> str:
         (x1, y1), (x2, y2) = a[x.start], b[y.start]
         middle_x, middle_y = (x1 + x2) / 2, (y1 + y2) / 2
         bend = f"{x1} {middle_y} {x2} {middle_y}" if is_flat else f"{middle_x} {y1} {middle_x} {y2}"
-        shapes.append(
-            f'<path d="M{x1} {y1}C{bend} {x2} {y2}" {style}><title>{safe(title)}</title></path>'
-        )
+        path = f'd="M{x1} {y1}C{bend} {x2} {y2}"'
+        shapes.append(f"<path {path} {style}><title>{safe(title)}</title></path>")
 
     for link in explanation.links:
-        style = f'stroke-width="{0.5 + 2 * link.strength:.1f}" opacity="{0.2 + 0.6 * link.strength:.2f}"'
+        thickness, opacity = 0.5 + 2 * link.strength, 0.2 + 0.6 * link.strength
+        style = f'stroke-width="{thickness:.1f}" opacity="{opacity:.2f}"'
         curve(link.a, link.b, style, f"{link.strength:.2f} {explanation._label(link.reason)}")
     for conflict in explanation.conflicts:
         if conflict.a and conflict.b:

@@ -84,7 +84,7 @@ class Symbolic:
             return weights
         by = self.aligner.by if isinstance(self.aligner, SameType) else None
         types = grammatical_types(sentence, by) if by else [term.pos for term in sentence]
-        return weights * [self.weights.get(each, 1.0) for each in types]
+        return np.asarray(weights * [self.weights.get(each, 1.0) for each in types])
 
     def _strengths(self, matrix: Array, links: Links, a: Sentence, b: Sentence, lang: str) -> Array:
         """The mean θ over each term's links, and 0 for a term with none."""

@@ -16,7 +16,7 @@ _SENSES = 4
 
 
 class Related(NamedTuple):
-    """Two words are synonyms if their concepts meet, and opposites if one's meet the other's foes."""
+    """Words are synonyms if their concepts meet, and opposites if concepts meet foes."""
 
     concepts: tuple[Concept, ...]
     foes: tuple[Concept, ...]

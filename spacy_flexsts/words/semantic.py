@@ -16,7 +16,7 @@ from .vectors import VectorTable
 
 
 def cosines(table: VectorTable, a: Sequence[Word], b: Sequence[Word]) -> Array:
-    return np.clip(table.vectors(a) @ table.vectors(b).T, 0, 1).astype(float)
+    return np.asarray(np.clip(table.vectors(a) @ table.vectors(b).T, 0, 1), float)
 
 
 def adapted(general: Array, a: Sentence, b: Sentence, tables: Tables) -> Array:
@@ -137,4 +137,4 @@ class Contextual:
 
     def __call__(self, a: Sentence, b: Sentence, tables: Tables) -> Array:
         cosine = encode(self.name, a).terms @ encode(self.name, b).terms.T
-        return np.clip(cosine, 0, 1).astype(float)
+        return np.asarray(np.clip(cosine, 0, 1), float)

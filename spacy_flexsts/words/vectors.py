@@ -14,7 +14,7 @@ def unit_rows(matrix: Array) -> Array:
     """Rows of length 1, as float32; a zero row stays zero."""
     matrix = np.asarray(matrix, np.float32)
     lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))[..., None]
-    return matrix / np.maximum(lengths, np.float32(1e-12))
+    return np.asarray(matrix / np.maximum(lengths, np.float32(1e-12)))
 
 
 class VectorTable:

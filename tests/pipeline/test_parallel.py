@@ -11,7 +11,6 @@ from spacy_flexsts.pipeline.loading import Source
 from spacy_flexsts.pipeline.parallel import Workers
 
 distributed = pytest.importorskip("distributed", reason="needs the dask extra")
-pytestmark = pytest.mark.xdist_group("cluster")
 PT = Source.of("pt", None)
 
 

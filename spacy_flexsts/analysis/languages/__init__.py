@@ -5,6 +5,7 @@ from importlib import import_module
 
 from .language import Language
 
+__all__ = ["CODES", "Language", "get_language"]
 CODES = ("pt", "en")
 
 

@@ -45,7 +45,7 @@ class Calendar:
     times: tuple[str, ...]
     time_cues: frozenset[str]  # besides periods and clock words, what a time pattern may rest on
     clock_words: Mapping[str, int]
-    periods: Mapping[str, Literal["am", "pm", "night"]]
+    periods: Mapping[str, str]  # to am, pm or night
 
 
 @dataclass(frozen=True, kw_only=True)
