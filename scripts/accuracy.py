@@ -25,7 +25,9 @@ def fitted(lang: str, files: tuple[str, ...], encoder: str | None) -> Similarity
 
 
 def after_fit(benchmark: Benchmark, encoder: str | None = None) -> Score | None:
-    return fitted(benchmark.lang, benchmark.train, encoder).score_pairs if benchmark.train else None
+    if not benchmark.train or (encoder and benchmark.name == "STS-B pt"):  # It is a translation.
+        return None
+    return fitted(benchmark.lang, benchmark.train, encoder).score_pairs
 
 
 SYSTEMS: dict[str, Callable[[Benchmark], Score | None]] = {

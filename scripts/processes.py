@@ -10,7 +10,7 @@ from typing import Any
 
 # thinc imports PyTorch wherever it is installed. A plain install has none, and its seconds of
 # start-up would flatter our ratios.
-_NO_TORCH = "import sys; sys.modules['torch'] = None\n"
+_NO_TORCH = "import sys; sys.modules['torch'] = None; import thinc.api; del sys.modules['torch']\n"
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,7 @@ import re
 import tempfile
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -64,32 +61,32 @@ def adapt() -> None:
     np.random.default_rng(0).shuffle(sentences)
     jobs = {"SemEval-2015, 6,000": ("en", "maximum", all_texts(SEMEVAL, "test"))}
     for size in (4_000, 40_000, 400_000):
-        for aligner in ("maximum", "hungarian"):
-            jobs[f"{size:,}, {aligner}"] = ("pt", aligner, list(islice(cycle(sentences), size)))
+        jobs[f"{size:,}"] = ("pt", "maximum", list(islice(cycle(sentences), size)))
+    jobs["400,000, Hungarian"] = ("pt", "hungarian", jobs["400,000"][2])
     table = {}
     for name, (lang, aligner, lines) in jobs.items():
         with text_file(lines) as path:
             options = ("--lang", lang, "--rounds", 4, "--aligner", aligner)
             table[name] = cost(flexsts("adapt", path, "-o", path.with_name("out"), *options))
+            print(name, table[name], flush=True)
     publish("adapt", table, "flexsts adapt, four rounds, by sentences and aligner")
 
 
-def _exhaustive(path: Path, queries: list[str], part: int) -> list[float]:
-    """Each query's best score over every other text of the index."""
-    index = Index.load(peers.pipeline("pt"), path)
-    scorer = replace(
-        index._scorer, tables=replace(index._scorer.tables, emphasis=index._retriever.emphasis)
+def best_score(index: Index, query: str, depth: int) -> float:
+    (text,) = index._reader.many([query])
+    scorer, rows = index._scorer_for(text), index._retriever.candidates(text, depth, depth)
+    return max(
+        scorer.score(text, other) for other in index._reader.many(index._texts[row] for row in rows)
     )
-    asked = list(index._reader.many(queries))
-    best = np.zeros(len(queries))
-    for text in index._reader.many(index._texts[part::2]):
-        best = np.maximum(best, [scorer.score(query, text) for query in asked])
-    return list(best)
 
 
 @app.command()
-def search(size: int = 100_000, queries: int = 100) -> None:
-    """The queries are first texts of ASSIN's test pairs, whatever their gold score."""
+def search(size: int = 100_000, queries: int = 100, depth: int = 2_000) -> None:
+    """The queries are first texts of ASSIN's test pairs, whatever their gold score.
+
+    Recall is against the real score of the `depth` likeliest texts. With the size as the depth
+    that is exhaustive, and takes over a minute a query.
+    """
     pairs = [pair for each in (ASSIN_BR, ASSIN_PT) for pair in split(each, "test")[0].pairs]
     texts = list(dict.fromkeys([b for _, b in pairs] + sample_sentences(portuguese(), size)))[:size]
     asked = [a for a, _ in pairs[:: len(pairs) // queries]]
@@ -108,10 +105,9 @@ def search(size: int = 100_000, queries: int = 100) -> None:
         }.items():
             moments = [time.perf_counter()] + [(answer(q), time.perf_counter())[1] for q in asked]  # type: ignore[operator]
             table[name] = {"median ms": 1000 * median(np.diff(moments))}
-        with ProcessPoolExecutor(2) as pool:
-            best = np.max(list(pool.map(partial(_exhaustive, saved, asked), (0, 1))), axis=0)
-    found = [hits[0].score for hits in index.search(asked, k=1)]
-    table["exhaustive top 1 found"] = {"share": float(np.mean(found >= best))}
+    found = np.array([hits[0].score for hits in index.search(asked)])
+    best = [best_score(index, query, depth) for query in asked]
+    table[f"top 1 of {depth:,} found"] = {"share": float(np.mean(found >= best))}
     publish("search", table, f"{len(texts):,} texts, {len(asked)} queries")
 
 

@@ -114,8 +114,8 @@ def start() -> None:
 
 
 def write_pairs(path: Path, rows: int) -> None:
-    """ASSIN's pairs over and over, numbered so that no text repeats."""
-    numbered = enumerate(islice(cycle(assin_pairs()), rows))
+    """ASSIN 2's pairs over and over, numbered so that no text repeats."""
+    numbered = enumerate(islice(cycle(read("assin2/assin2-train-only.xml").pairs), rows))
     write_rows(path, ["text1", "text2"], ([f"{a} {i}", f"{b} {i}"] for i, (a, b) in numbered))
 
 
@@ -141,7 +141,7 @@ def memory() -> None:
 
 
 @app.command()
-def workers(rows: int = 100_000) -> None:
+def workers(rows: int = 50_000) -> None:
     from distributed import LocalCluster
 
     with tempfile.TemporaryDirectory() as folder:

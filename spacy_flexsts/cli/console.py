@@ -1,6 +1,7 @@
 """Results go to standard output; progress, notes and errors to standard error."""
 
 import functools
+import io
 import json
 import os
 import signal
@@ -25,6 +26,10 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(*args: Any, **kwargs: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Piped data is UTF-8, whatever the locale.
+            sys.stdout.reconfigure(
+                encoding=None if sys.stdout.isatty() else "utf-8", errors="replace"
+            )
         # Exiting, unlike dying, removes a half-written scratch file.
         previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
         try:

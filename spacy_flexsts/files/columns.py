@@ -73,14 +73,14 @@ def find_header(
 def _looks_like_header(cells: Sequence[Any], below: Sequence[Row], wanted: set[str]) -> bool:
     if any(as_number(cell) is not None for cell in cells):
         return False
-    columns = [_column(below, i) for i in range(len(cells))]
-    if any(_is_numeric(c) and not is_absent(cell) for cell, c in zip(cells, columns, strict=True)):
-        return True
     names = [str(cell).strip() for cell in cells if not is_blank(cell)]
     if wanted & set(map(plain_name, names)):
         return True
     if any(len(name.split()) > 4 or name[-1] in ".?!" for name in names):
         return False
+    columns = [_column(below, i) for i in range(len(cells))]
+    if any(_is_numeric(c) and not is_absent(cell) for cell, c in zip(cells, columns, strict=True)):
+        return True
     are_sentences = all(" " in str(cell).strip() for cell in max(columns, key=_mean_length))
     are_labels = len(names) > 1 and bool(below) and are_sentences and " " not in "".join(names)
     are_titles = len(names) > 1 and all(role_of(n.split()[0]) in ("text", "other") for n in names)

@@ -18,25 +18,28 @@ _HEADINGS = frozenset(
     "term termo terms termos equivalent equivalente equivalents equivalentes synonym sinonimo "
     "synonyms sinonimos acronym sigla abbreviation abreviatura expansion expansao meaning "
     "significado word palavra variant variante alias canonical head relation tail subject "
-    "predicate object source target from to sujeito relacao objeto origem destino".split()
+    "predicate object source target from to sujeito relacao objeto origem destino side tipo".split()
 )
 
 
 def _rows(path: Path | str) -> Iterator[tuple[str, list[str]]]:
-    """Each row's place and filled cells, without a title or a header."""
+    """Each row's place and filled cells, past any title. A header can leave out other columns."""
     with open_source(path) as source:
-        records = read_records(source, BadRows())
         rows = (
-            (f"{source.name}, {row.place}", cells)
-            for row in records.rows
-            if (cells := [str(cell).strip() for cell in row.cells if not is_blank(cell)])
+            row for row in read_records(source, BadRows()).rows if not all(map(is_blank, row.cells))
         )
         top = list(islice(rows, 5))
-        while len(top) > 1 and len(top[0][1]) == 1:
+        while len(top) > 1 and sum(not is_blank(cell) for cell in top[0].cells) == 1:
             del top[0]
-        if top and all(plain_name(cell).rstrip("0123456789") in _HEADINGS for cell in top[0][1]):
-            del top[0]
-        yield from chain(top, rows)
+        names = [plain_name(cell).rstrip("0123456789") for cell in top[0].cells] if top else []
+        others = {i for i, name in enumerate(names) if name and name not in _HEADINGS}
+        has_header = sum(name in _HEADINGS for name in names) >= 2
+        for place, cells in chain(top[has_header:], rows):
+            kept = (cell for i, cell in enumerate(cells) if not (has_header and i in others))
+            yield (
+                f"{source.name}, {place}",
+                [str(cell).strip() for cell in kept if not is_blank(cell)],
+            )
 
 
 def read_glossary(path: Path | str) -> list[list[str]]:
@@ -44,7 +47,7 @@ def read_glossary(path: Path | str) -> list[list[str]]:
     groups = []
     for place, cells in _rows(path):
         if len(cells) < 2:
-            raise ValueError(f"{place}: {cells[0][:40]!r} stands alone. Add a term equal to it.")
+            raise ValueError(f"{place}: a row needs two terms that mean the same. Add one.")
         groups.append(cells)
     return groups
 
@@ -52,14 +55,15 @@ def read_glossary(path: Path | str) -> list[list[str]]:
 def read_edges(path: Path | str, lang: str) -> Iterator[Edge]:
     """ConceptNet's assertions in one language, or rows of head, [relation,] tail[, pre|post]."""
     for place, cells in _rows(path):
-        if cells[0].startswith("/a/") and len(cells) >= 4:
+        if len(cells) >= 4 and cells[0].startswith("/a/"):
             relation, head, tail = (cell.split("/") for cell in cells[1:4])
             if head[1:3] == tail[1:3] == ["c", lang] and min(len(head), len(tail)) > 3:
                 yield Edge(_concept(head[3]), relation[-1].lower(), _concept(tail[3]))
         elif len(cells) == 2:
             yield Edge(_concept(cells[0]), "link", _concept(cells[1]))
         elif len(cells) in (3, 4):
-            side = plain_name(cells[3]) if len(cells) == 4 and not cells[3][0].isdigit() else ""
+            side = plain_name(cells[3])[:3] if len(cells) == 4 else ""
+            side = side if side in ("pre", "pos") else ""
             yield Edge(_concept(cells[0]), plain_name(cells[1]), _concept(cells[2]), side)
         else:
             raise ValueError(f"{place}: expected head, relation and tail. Fix the row.")

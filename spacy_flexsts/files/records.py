@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from .source import LONGEST_LINE, Source, check_expansion
 
-MISSING: Any = type("Missing", (), {"__repr__": lambda self: "missing"})()
+MISSING: Any = type("Missing", (), {"__repr__": lambda self: "nothing"})()
 """The cell of a key that a JSONL line lacks."""
 _SAMPLE = 200
 
@@ -156,6 +156,7 @@ def _jsonl(source: Source, bad: BadRows) -> Records:
                 value = json.loads(line) if line.strip() else {}
             except (ValueError, RecursionError) as error:
                 problem = getattr(error, "msg", "too long a number or too deep")
+                problem += "; JSONL has one object a line" * line.lstrip().startswith("[")
                 bad.report(f"{source.name}, line {number}: broken JSON ({problem}).")
                 continue
             if not isinstance(value, dict):

@@ -19,6 +19,7 @@ MOST_EXPANSION = 200
 """How many times its size a compressed file may grow to, once it is past `FREE_EXPANSION`."""
 FREE_EXPANSION = 256 * 2**20
 LONGEST_LINE = 16_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 2**18
 
 
@@ -74,10 +75,11 @@ class Source:
             pass
         while block and (len(block) % 2 or block[-1] > 127) and (more := self.file.read(1)):
             block += more  # End between characters.
-        best = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
-        if best is None:
+        fits = from_bytes(block, cp_isolation=_ENCODINGS, threshold=9)
+        if not fits:
             raise ValueError(f"{self.name} is not UTF-8, UTF-16 or cp1252. Give its --encoding.")
-        return best.encoding
+        # Its own ranking goes by how tidy the text looks, which a user's text need not be.
+        return min((fit.encoding for fit in fits), key=_ENCODINGS.index)
 
 
 @contextmanager

@@ -16,14 +16,15 @@ from ..search.duplicates import Duplicates, find_duplicates
 from ..search.retriever import Retriever
 from ..storage import State, nest, pack, part, unpack, write_bytes
 from ..texts.explanation import Explanation
+from ..texts.scorer import Scorer
 from .reading import checked, checked_texts
 from .similarity import similarity_of
 from .terms import TermsComponent, reader_of
 
 Id = str | int
 Query = str | Doc | Span
-CANDIDATES = 24
-"""How many texts the real score ranks for a query, beyond the hits that are asked for."""
+CANDIDATES = (8, 48)
+"""The fewest and the most texts that the real score ranks, beyond the hits asked for."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Index:
         self._ids: list[Id] = []
         self._metadata: list[Any] = []
         self._next_id = 0
-        self._analysed = lru_cache(maxsize=4_000)(self._analyse)
+        self._analysed = lru_cache(maxsize=2_000)(self._analyse)
         self.add(texts, ids=ids, metadata=metadata)
 
     def __len__(self) -> int:
@@ -170,14 +171,17 @@ class Index:
     def _analyse(self, text: str) -> Text:
         return next(self._reader.many([text]))
 
+    def _scorer_for(self, query: Text) -> Scorer:
+        tables = replace(self._scorer.tables, emphasis=self._retriever.emphasis(query))
+        return replace(self._scorer, tables=tables)
+
     def _search(
         self, query: Text, k: int, min_score: float, rows: Sequence[int] | None = None
     ) -> list[Hit]:
         if not (query.source.strip() and self._texts):
             return []
-        tables = replace(self._scorer.tables, emphasis=self._retriever.emphasis)
-        scorer = replace(self._scorer, tables=tables)
-        rows = self._retriever.candidates(query, k + CANDIDATES)
+        scorer = self._scorer_for(query)
+        rows = self._retriever.candidates(query, k + CANDIDATES[0], k + CANDIDATES[1])
         texts = {row: self._analysed(self._texts[row]) for row in rows if self._texts[row].strip()}
         scores = {row: scorer.score(query, text) for row, text in texts.items()}
         ranked = sorted(scores, key=lambda row: (-scores[row], row))

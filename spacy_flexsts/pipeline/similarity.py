@@ -162,6 +162,8 @@ class SimilarityComponent(Component):
                     yield item
 
         texts = reader_of(self).many(items())
+        if isinstance(self._system, Meaning):
+            texts = self._system.prepared(texts)
         return zip(texts, texts, strict=True)
 
     def _fingerprint(self) -> str:

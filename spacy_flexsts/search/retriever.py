@@ -1,6 +1,6 @@
 """Cheap candidates for the real score to rank: by shared stems, and by text vectors."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,8 @@ from ..storage import Array, State
 from ..texts.profile import profile
 from ..words.vectors import shipped_vectors, unit_rows
 
+_OVERLAP = 1.5  # of shared stems against the cosine, in choosing candidates
+_RIVALRY = 0.25
 _BLOCK = 16_000_000  # cells held at once
 
 
@@ -70,15 +72,25 @@ class Retriever:
 
     @cached_property
     def _factors(self) -> Array:
-        """Inverse document frequency, scaled to 1 for a stem that at most one text has."""
+        """Damped inverse document frequency, scaled to 1 for a stem that at most one text has."""
         size = max(self.bags.shape[0], 1)
         holders = np.maximum(np.bincount(self.bags.indices, minlength=len(self.stems)), 1)
-        factors: Array = np.log1p(size / holders) / np.log1p(size)
+        factors: Array = (np.log1p(size / holders) / np.log1p(size)) ** 0.7
         return factors
 
     @cached_property
-    def emphasis(self) -> dict[str, float]:
+    def _rarity(self) -> dict[str, float]:
         return dict(zip(self.stems, self._factors.tolist(), strict=True))
+
+    def emphasis(self, query: Text) -> Callable[[str], float]:
+        """A stem counts by its rarity in the collection, and for less if a short query lacks it."""
+        asked = {term.word.stem for term in query.terms()}
+        rarity, unasked = self._rarity, self._brevity(len(asked))
+        return lambda stem: rarity.get(stem, 1.0) * (1 if stem in asked else unasked)
+
+    def _brevity(self, stems: int) -> float:
+        """A query's length against the collection's mean, from 0.4 to 1."""
+        return float(np.clip(stems * self.bags.shape[0] / max(self.bags.nnz, 1), 0.4, 1))
 
     @cached_property
     def _postings(self) -> tuple[Any, Array]:
@@ -89,20 +101,23 @@ class Retriever:
     def _units(self) -> Array:
         return unit_rows(self.vectors)
 
-    def candidates(self, query: Text, count: int) -> list[int]:
-        """The likeliest texts, best first."""
+    def candidates(self, query: Text, fewest: int, most: int) -> list[int]:
+        """The likeliest texts, best first. More than the fewest only while they rival the best."""
         bag = {term.word.stem: term.word.weight for term in query.terms()}
-        weight = sum(value * self.emphasis.get(stem, 1.0) for stem, value in bag.items())
+        weight = sum(value * self._rarity.get(stem, 1.0) for stem, value in bag.items())
         postings, totals = self._postings
         shared = np.zeros(len(totals), np.float32)
         for column in (self.stems[stem] for stem in bag if stem in self.stems):
             span = slice(*postings.indptr[column : column + 2])
             shared[postings.indices[span]] += postings.data[span]
         guess = self._units @ unit_rows(embed(query, self.lang))
-        guess += shared / np.maximum(totals + np.float32(weight), np.float32(1e-9))
+        sizes = shared + self._brevity(len(bag)) * (totals - shared) + np.float32(weight + 1e-9)
+        guess += _OVERLAP * shared / sizes
         if not bag:  # Only another text without terms can match.
             guess = np.asarray(totals == 0, np.float32)
-        best: list[int] = _top(guess, count, -np.inf).tolist()
+        rows = _top(guess, most, -np.inf)
+        rivals = np.count_nonzero(guess[rows] >= guess[rows[0]] - _RIVALRY)
+        best: list[int] = rows[: max(fewest, int(rivals))].tolist()
         return best
 
     def earlier_neighbours(self, count: int, threshold: float) -> Iterator[list[int]]:

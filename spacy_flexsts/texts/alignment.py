@@ -15,6 +15,7 @@ MATCHED = 0.7
 """From this strength on, a link counts as saying the same thing."""
 _SYNONYM = 0.85
 _SHOWN = 0.35
+_RARE = 0.78  # the weight of a word that occurs about once in two million
 
 
 class Alignment:
@@ -95,15 +96,15 @@ class Alignment:
                     self.link(0, i, j, 0.8, "compatible value")
 
     def _link_spellings(self, side: int) -> None:
-        """Only a word that the vectors lack may be a misspelling: hired is not fired."""
+        """Only a rare or corrected word may be a misspelling: hired is not fired."""
         own, other, loose, others = self.view(side)
-        for i in own.vectorless:
-            if i in loose and own.words[i].kind == "word":
+        for i in loose:
+            word = own.words[i]
+            is_doubtful = word.weight > _RARE or word.base not in (word.norm, word.lemma)
+            if is_doubtful and word.kind == "word":
                 forms = {j: other.words[j].norm for j in others if j not in other.values}
                 scorer = OSA.normalized_similarity
-                if best := process.extractOne(
-                    own.words[i].norm, forms, scorer=scorer, score_cutoff=0.7
-                ):
+                if best := process.extractOne(word.norm, forms, scorer=scorer, score_cutoff=0.74):
                     self.link(side, i, best[2], min(best[1], 0.9), "spelling")
 
     def _link_acronyms(self, side: int) -> None:

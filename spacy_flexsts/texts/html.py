@@ -137,7 +137,7 @@ def _in_column(pieces: Sequence[Piece], is_second: bool, shapes: list[str]) -> A
             rows[-1].append((excerpt.text, style))
             rows.append([])
             continue
-        after, _, before = excerpt.text.partition(" ")
+        after, _, before = excerpt.text.partition(" ") if anchors else ("", "", excerpt.text)
         rows[-min(2, len(rows))].append((after, ""))
         rows[-1].append((before, ""))
     for number, row in enumerate(rows, 1):

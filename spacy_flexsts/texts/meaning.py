@@ -1,23 +1,24 @@
 """The default system."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from ..analysis.terms import Sentence, Text
 from ..analysis.tokens import get_tokenizer
 from ..storage import SHIPPED
-from ..words.encoder import require_encoder
+from ..words.encoder import KEPT, prefetch, require_encoder
 from ..words.tables import Tables
 from .alignment import Alignment
 from .comparison import Comparison, Conflict, Match
 from .conflicts import other_conflicts, settle_polarity
 from .features import ENCODER_NAMES, NAMES, encoder_features, features
 from .head import Head
-from .sentences import align_sentences, passages
+from .sentences import align_sentences, joined, passages
 
 _JOIN, _CUT, _PARTNERS = 48, 80, 3
 
@@ -38,6 +39,14 @@ class Meaning:
 
     def head(self, lang: str) -> Head:
         return _head_with_encoder(lang) if self.encoder else _shipped_head(lang)
+
+    def prepared(self, texts: Iterator[Text]) -> Iterator[Text]:
+        """Pass texts through, having the encoder read the short ones ahead, in batches."""
+        while self.encoder and (batch := list(islice(texts, KEPT // 2))):
+            short = (text for text in batch if 0 < sum(map(len, text.sentences)) <= _JOIN)
+            prefetch(self.encoder, [joined(text).text for text in short])
+            yield from batch
+        yield from texts
 
     def compare(self, a: Text, b: Text, tables: Tables) -> Comparison:
         if not (a.sentences and b.sentences):

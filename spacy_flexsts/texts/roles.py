@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 
 from ..analysis.terms import Word
 from ..analysis.wordnet import get_wordnet
@@ -57,8 +58,10 @@ def _directions(a: Profile, b: Profile, links: dict[int, int]) -> list[int]:
         and (way := _direction(a, i))
         and way == -_direction(b, j)
     }
-    if len(set(flipped.values())) == 2:
-        return list(flipped)
+    for i, j in combinations(flipped, 2):
+        is_one_phrase = j in a.clause(i, 1, 4) and abs(links[i] - links[j]) <= 4
+        if flipped[i] != flipped[j] and is_one_phrase:
+            return list(flipped)
     same_slot = [i for i in flipped if links.get(i - 1) == links[i] - 1]
     return [i for i in same_slot if i in a.names and links[i] in b.names]
 

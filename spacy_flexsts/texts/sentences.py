@@ -18,14 +18,14 @@ def passages(a: Text, b: Text, *, join: int, cut: int) -> tuple[list[Sentence], 
     A sentence of more than `cut` terms is cut, so that no matrix grows with the text.
     """
     if max(sum(map(len, a.sentences)), sum(map(len, b.sentences))) <= join:
-        return [_joined(a)], [_joined(b)]
+        return [joined(a)], [joined(b)]
     first, second = (
         [part for sentence in text.sentences for part in _cut(sentence, cut)] for text in (a, b)
     )
     return first, second
 
 
-def _joined(text: Text) -> Sentence:
+def joined(text: Text) -> Sentence:
     first, *rest = text.sentences
     if not rest:
         return first

@@ -1,8 +1,10 @@
 """A sentence-transformers model as a contextual word measure."""
 
 import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,6 +14,12 @@ from ..analysis.terms import Sentence
 from ..storage import Array
 from .vectors import unit_rows
 
+Pieces = tuple[Array, Array, Array]
+"""A text's word-piece vectors, their offsets, and the vector of the whole."""
+
+KEPT = 1_024
+_BATCH = 32
+_RECENT: OrderedDict[tuple[str, str], Pieces] = OrderedDict()
 _ENCODING = threading.Lock()  # Hugging Face's tokenizers refuse calls from two threads.
 
 
@@ -40,34 +48,51 @@ class Encoded:
 
 def encode(name: str, sentence: Sentence) -> Encoded:
     """Embed a sentence, and each of its terms in that context."""
-    pieces, offsets, whole = _pieces(name, sentence.text)
+    ((pieces, offsets, whole),) = prefetch(name, [sentence.text])
     spans = np.array([(term.start, term.end) for term in sentence]) - sentence.start
     overlap = (offsets[:, 0] < spans[:, 1:]) & (offsets[:, 1] > spans[:, :1])
     return Encoded(whole, unit_rows(overlap @ pieces))
 
 
-@lru_cache(maxsize=512)
-def _pieces(name: str, text: str) -> tuple[Array, Array, Array]:
-    """Word-piece vectors, their offsets and the text's vector.
+def prefetch(name: str, texts: Sequence[str]) -> list[Pieces]:
+    """Encode in batches, which is several times faster, and keep the most recent results."""
+    with _ENCODING:
+        missing = sorted(
+            {text for text in texts if (name, text) not in _RECENT}, key=lambda t: (len(t), t)
+        )
+        for start in range(0, len(missing), _BATCH):
+            batch = missing[start : start + _BATCH]
+            _RECENT.update(zip([(name, text) for text in batch], _run(name, batch), strict=True))
+        found = [_RECENT[name, text] for text in texts]
+        for text in texts:
+            _RECENT.move_to_end((name, text))
+        while len(_RECENT) > KEPT:
+            _RECENT.popitem(last=False)
+    return found
 
-    A text longer than the model's window is read in several, so nothing is cut.
-    """
+
+def _run(name: str, texts: list[str]) -> Iterator[Pieces]:
+    """A text longer than the model's window is read in several, so nothing is cut."""
     import torch
 
     model = load_model(name)
-    with _ENCODING, torch.inference_mode():
-        windows = model.tokenizer(
-            text,
-            truncation=True,
-            max_length=model.max_seq_length,
-            padding=True,
-            return_overflowing_tokens=True,
-            return_offsets_mapping=True,
-            return_tensors="pt",
-        )
-        offsets = windows.pop("offset_mapping").numpy()
-        windows.pop("overflow_to_sample_mapping")
+    windows = model.tokenizer(
+        texts,
+        truncation=True,
+        max_length=model.max_seq_length,
+        padding=True,
+        return_overflowing_tokens=True,
+        return_offsets_mapping=True,
+        return_tensors="pt",
+    )
+    offsets, owners = (
+        windows.pop(key).numpy() for key in ("offset_mapping", "overflow_to_sample_mapping")
+    )
+    with torch.inference_mode():
         output = model.eval()(dict(windows))
-    used = windows["attention_mask"].numpy().astype(bool)
-    whole = used.sum(axis=1) @ output["sentence_embedding"].float().numpy()
-    return output["token_embeddings"].float().numpy()[used], offsets[used], unit_rows(whole)
+    pieces, wholes = (
+        output[key].float().numpy() for key in ("token_embeddings", "sentence_embedding")
+    )
+    for owner in range(len(texts)):
+        used = windows["attention_mask"].numpy().astype(bool) & (owners == owner)[:, None]
+        yield pieces[used], offsets[used], unit_rows(used.sum(axis=1) @ wholes)

@@ -16,12 +16,12 @@ from ..storage import Array, State
 PRECONDITIONS = frozenset(
     "isa partof hasa madeof hasproperty propertyof definedas atlocation locationof instanceof "
     "hasprerequisite prerequisiteeventof hasfirstsubevent firstsubeventof motivatedbygoal "
-    "motivationof createdby derivedfrom hascontext mannerof pre precondition".split()
+    "motivationof createdby derivedfrom hascontext mannerof pre".split()
 )
 POSTCONDITIONS = frozenset(
     "causes causesdesire usedfor capableof hassubevent subeventof haslastsubevent lastsubeventof "
     "desires desireof desirouseffectof effectof receivesaction capableofreceivingaction entails "
-    "pos post postcondition".split()
+    "pos".split()
 )
 _SETS = ("pre", "post", "inlinks")
 
@@ -30,7 +30,7 @@ class Edge(NamedTuple):
     head: str
     relation: str
     tail: str
-    side: str = ""  # "pre" or "post", where the file says so
+    side: str = ""  # "pre" or "pos", where the file says so
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The data that word measures read, and the shape of a word measure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..analysis.terms import Sentence
@@ -18,7 +18,7 @@ class Tables:
     attached: VectorTable | None = None
     adaptation: Adaptation | None = None
     graph: Graph | None = None
-    emphasis: Mapping[str, float] | None = None  # a collection's factors on weights, by stem
+    emphasis: Callable[[str], float] | None = None  # a search's factor on a stem's weight
 
     @property
     def vectors(self) -> VectorTable:
@@ -27,7 +27,7 @@ class Tables:
     def emphasised(self, weights: Array, sentence: Sentence) -> Array:
         if self.emphasis is None:
             return weights
-        factors = [self.emphasis.get(word.stem, 1.0) for word in sentence.words]
+        factors = [self.emphasis(word.stem) for word in sentence.words]
         return weights * factors
 
 

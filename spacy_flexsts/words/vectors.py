@@ -23,7 +23,7 @@ class VectorTable:
     def __init__(self, words: Sequence[str], matrix: Array, rows: Array | None = None) -> None:
         """`rows` gives each word's row, where several words share one."""
         self.words = list(words)
-        self.matrix = matrix
+        self.matrix = np.ascontiguousarray(matrix)  # Else taking a few rows copies them all.
         self.word_rows = np.arange(len(words)) if rows is None else rows
 
     @cached_property

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from spacy_flexsts.files import source
+from spacy_flexsts.files.knowledge import read_glossary
 from spacy_flexsts.files.records import BadRows
 from spacy_flexsts.files.table import Options, read_collection, read_labelled
 
@@ -151,3 +152,21 @@ def test_one_column_keeps_its_commas(write, name, top):
 def test_a_repeated_id_is_refused(write):
     with pytest.raises(ValueError, match=r"line 3: the id '7' repeats line 2"):
         read_collection(write("ids.csv", "id,text\n7,a b\n7,c d\n"), Options())
+
+
+def test_untidy_utf8_is_still_utf8(write):
+    assert read_labelled(write("nul.csv", "cão\0,a b,1\n")).pairs == [("cão\0", "a b")]
+
+
+def test_a_bad_first_row_is_not_taken_for_a_header(write):
+    with pytest.raises(ValueError, match="line 1: the gold score"):
+        read_labelled(
+            write("bare.tsv", "high\tThe cat sat down.\tA cat sat.\n1\ta b\tc d\n2\te f\tg h\n")
+        )
+
+
+def test_a_glossarys_notes_are_no_terms(write):
+    path = write(
+        "glossary.csv", "Glossário\nterm,equivalent,notes\nNF,nota fiscal,ok\nCC,cartão,ok\n"
+    )
+    assert read_glossary(path) == [["NF", "nota fiscal"], ["CC", "cartão"]]

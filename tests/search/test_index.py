@@ -68,7 +68,7 @@ def test_candidates_hold_the_exhaustive_best(bare, sample, monkeypatch):
     index = Index(bare["pt"], [b for _, b, _ in sample["pt"]])
     queries = [a for a, _, _ in sample["pt"][::5]]
     found = [hits[0].id for hits in index.search(queries, k=1)]
-    monkeypatch.setattr(module, "CANDIDATES", 1000)
+    monkeypatch.setattr(module, "CANDIDATES", (1000, 1000))
     assert found == [hits[0].id for hits in index.search(queries, k=1)]
 
 
