@@ -5,8 +5,6 @@ import json
 import os
 import secrets
 import shutil
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +25,9 @@ def pack(kind: str, state: Mapping[str, Any], *, compress: bool = False) -> byte
     """Serialise a state. Equal states give equal bytes."""
     arrays: State = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     values = {name: value for name, value in state.items() if name not in arrays}
-    header = json.dumps({"kind": kind, "format": FORMAT, "values": values}).encode()
+    header = json.dumps(
+        {"kind": kind, "format": FORMAT, "arrays": list(arrays), "values": values}
+    ).encode()
     buffer = io.BytesIO()
     save = np.savez_compressed if compress else np.savez
     save(buffer, header=np.frombuffer(header, np.uint8), **arrays)
@@ -37,16 +37,19 @@ def pack(kind: str, state: Mapping[str, Any], *, compress: bool = False) -> byte
 def unpack(kind: str, source: bytes | Path) -> State:
     """Read what `pack` wrote. Nothing is unpickled, and the zip's checksums catch damage."""
     place = source if isinstance(source, Path) else "The saved data"
-    try:
-        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+        try:
             state = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
-        header = json.loads(state.pop("header").tobytes())
-        found, version = header["kind"], int(header["format"])
-        state |= header["values"]
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(
-            f"{place} is damaged or is no saved {kind}. Restore a copy or build it again."
-        ) from error
+            header = json.loads(state.pop("header").tobytes())
+            found, version = header["kind"], int(header["format"])
+            if version <= FORMAT:
+                state = {name: state[name] for name in header.get("arrays", state)} | header[
+                    "values"
+                ]
+        except Exception as error:  # Damage surfaces as a dozen types, from zipfile to ast.
+            raise ValueError(
+                f"{place} is damaged or is no saved {kind}. Restore a copy or build it again."
+            ) from error
     if found != kind:
         raise ValueError(f"{place} holds a saved {found}, not a saved {kind}. Check the path.")
     if version > FORMAT:

@@ -89,8 +89,3 @@ def encoder():
     name = os.environ.get("FLEXSTS_TEST_ENCODER")
     need(name, "a sentence-transformers model: set FLEXSTS_TEST_ENCODER")
     return name
-
-
-@pytest.fixture
-def nltk_data():
-    need(os.environ.get("NLTK_DATA"), "NLTK's corpora: set NLTK_DATA")

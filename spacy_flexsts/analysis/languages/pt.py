@@ -32,7 +32,7 @@ _CONTRACTIONS = {
 _INFORMAL = table("""
     vc = você; vcs = vocês; pq = porque; q = que; tbm = também; ñ, naum = não; tá, ta = está;
     tô, to = estou; hj = hoje; qdo, qnd = quando; qto = quanto; msg = mensagem; mto, mt = muito;
-    cmg = com mim; td = tudo; dps = depois; eh = é; cadê = onde; pfv, pf = por favor;
+    cmg = com mim; td = tudo; dps = depois; eh = é; cadê, kd = onde; pfv, pf = por favor;
     e-mail = email; e-mails = emails; wi-fi = wifi; on-line = online; nº = número
 """)
 
