@@ -60,7 +60,7 @@ def ablate() -> None:
             for benchmark in BENCHMARKS
             if benchmark.lang == lang
         }
-        for group in (group for group in groups if group != "style"):
+        for group in groups:
             head = calibrate(*training, NAMES, without=group)
             row = table.setdefault(f"without {group}" if group else "all features", {})
             for name, domains in dev.items():

@@ -1,5 +1,6 @@
 """Stage 1 from end to end: tokens, values, phrases, filtering and sentences."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from .languages import get_language
 from .numbers import NumberReader
 from .phrases import Phrase, Phrases, glossary_key, glossary_phrases
 from .senses import disambiguate
-from .terms import Annotation, Sentence, Term, Text, Token
+from .terms import Annotation, Sentence, Term, Text, Token, Word
 from .tokens import PARAGRAPH, get_tokenizer, normalise
 from .wordnet import get_wordnet
 
@@ -22,6 +23,7 @@ _CHOICES = {
     "date_order": ("DMY", "MDY"),
     "senses": ("first", "context"),
 }
+_LABEL = re.compile(r"[a-zà-ú] ([A-Z]{1,4})\b(?! [A-Z])")
 _STOPS = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 
@@ -74,7 +76,8 @@ class Analyser:
         phrases = [(self._words(old), self._words(new)) for old, new in language.phrases.items()]
         self._phrases = Phrases(phrases, attrgetter("norm"))
         self._glossary = glossary_phrases(
-            [[word for word, _, _ in self._normalised(entry)] for entry in group]
+            # An entry is read as it would be in the middle of a sentence.
+            [[word for word, _, _ in self._normalised(f"x {entry}")[1:]] for entry in group]
             for group in settings.glossary
         )
 
@@ -91,7 +94,18 @@ class Analyser:
         has_numbers = tokens is not phrased
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
-        return self._numbers.with_units(tokens) if has_numbers else tokens
+        tokens = self._numbers.with_units(tokens) if has_numbers else tokens
+        return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
+
+    def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
+        """A stop word in capitals amid lower case is a name: vitamina A, IT support."""
+        labels = {match.span(1) for match in _LABEL.finditer(text)}
+        return [
+            (Word.of(word.norm, lemma=word.norm.upper(), pos="PROPN", weight=0.6), start, end)
+            if (start, end) in labels and word.norm == text[start:end].lower() in self._stop_words
+            else (word, start, end)
+            for word, start, end in tokens
+        ]
 
     def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
         check_length(text)
@@ -132,7 +146,8 @@ class Analyser:
         lead: list[str] = []
         for word, start, end in tokens:
             kind = word.kind
-            if kind == "punctuation" or (kind == "word" and word.norm in self._stop_words):
+            is_stop_word = word.norm in self._stop_words and not word.lemma.isupper()
+            if kind == "punctuation" or (kind == "word" and is_stop_word):
                 lead.append(word.norm)
             else:
                 terms.append(Term(word, text[start:end], start, end, tuple(lead)))
@@ -154,6 +169,12 @@ def _annotated(term: Term, annotations: Sequence[Annotation]) -> Term:
     is_same = (found.start, found.end) == (term.start, term.end) and normalise(
         term.text
     ) == word.norm
-    if is_same and word.kind == "word" and word.pos != "PRON" and lemma.isalpha():
+    if (
+        is_same
+        and word.kind == "word"
+        and word.pos != "PRON"
+        and lemma.isalpha()
+        and word.lemma.islower()
+    ):
         word = word.with_lemma(lemma)
     return replace(term, word=word, tag=found.tag, dep=found.dep, ent=found.ent)

@@ -106,6 +106,8 @@ class NumberReader:
                 if at > i and half and rest[0].norm == self._numerals.connector:
                     value += Decimal("0.5")  # duas horas e meia
                     del tokens[at + 1 : at + 2 + half]
+                if at < i < len(tokens) - 1 and tokens[i + 1][0].norm == "m":
+                    value, end = value * 10**6, tokens.pop(i + 1)[2]  # $5m is no length.
                 tokens[i] = (_number(value, unit), start, end)
                 name = tokens[at][0]
                 known = {"lemma": unit[0], "stem": unit[2], "base": name.base}
@@ -113,7 +115,7 @@ class NumberReader:
         return tokens
 
     def _is(self, norm: str) -> bool:
-        is_candidate = len(norm) < 20 and norm not in self._numerals.never
+        is_candidate = len(norm) < 20 and norm.isalpha() and norm not in self._numerals.never
         return is_candidate and read_words(norm, self._code) is not None
 
     def _read(self, found: list[Token], window: list[Token]) -> int:
@@ -183,13 +185,19 @@ class NumberReader:
         if words[at].kind == "code":
             return (*self._digits(words, at, previous), False)
         best: tuple[Decimal | None, int, bool] = (None, at, False)
+        before_connector = best
         for end in range(at, len(words) - 4):
             word = words[end]
             if end > at and word.norm == self._numerals.connector:
                 continue
             if self._scales.get(word.lemma, 0) >= 1000 or (end == at and not self._is(word.norm)):
                 break
-            read = read_words(" ".join(w.norm for w in words[at : end + 1]), self._code)
+            norms = [each.norm for each in words[at : end + 1]]
+            if norms.count(word.norm) > 1 and word.norm in self._scales:
+                return before_connector  # one hundred and two hundred
+            if end > at and norms[-2] == self._numerals.connector:
+                before_connector = best
+            read = read_words(" ".join(norms), self._code) if word.norm.isalpha() else None
             if not read or (end > at and word.norm in self._numerals.units):
                 break
             best = (Decimal(read[0]), end + 1, read[1])
@@ -212,7 +220,7 @@ class NumberReader:
                 end += 1
         text = "".join(word.norm for word in words[at:end])
         is_amount = previous in CURRENCY_SIGNS or words[end].norm in self._numerals.units
-        is_round = text.endswith("000") or (end == at + 2 and text.endswith("00"))
+        is_round = text.endswith("000") or (len(text) <= 5 and text.endswith("00"))
         if not (is_amount or is_round or not text.isdigit()):
             text, end = words[at].norm, at + 1
         value = read_digits(text, self._decimal_mark)
@@ -258,7 +266,7 @@ class NumberReader:
                 break
             more, end, is_ordinal = self._group(words, at + joined, "")
             # In "mil e um homens" the article may be a number; in "2 mil e um carro" it is not.
-            mixed = (words[0].kind == "code") != (words[at + joined].kind == "code")
+            mixed = words[0].kind == "code" and words[at + joined].norm in self._stop_words
             if not more or more < 0 or is_ordinal or (mixed and not self._scale(words, end)):
                 break
             group, at = more, end

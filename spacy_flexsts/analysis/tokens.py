@@ -32,6 +32,7 @@ _TOKEN = re.compile(
 _PLAIN = str.maketrans("’ʼ´`‘“”‐‑−", "'''''\"\"---", _INVISIBLE)
 _PIECE = re.compile(r"[^-‐‑\u200b]+")
 _GLUED = re.compile(r"(-?[\d.,]+)([^\W\d]+)")
+_RANGE = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
 _ORDINAL_SIGN = re.compile("([ºª])")
 _BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
 _LONGEST_CACHED = 64
@@ -98,6 +99,8 @@ class Tokenizer:
             return self._words(norm, 0, len(raw))
         if (glued := _GLUED.fullmatch(norm)) and glued[2] in self._suffixes:
             return self._spread([(glued[1], len(glued[1])), (glued[2], len(glued[2]))], raw)
+        if (ends := _RANGE.fullmatch(norm)) and int(ends[1]) < int(ends[2]):
+            return self._spread([(ends[1], len(ends[1])), (ends[2], len(ends[2]) + 1)], raw)
         if clitics := self._language.split(norm):
             return self._spread(clitics, raw)
         if re.match(r"[-.,]*\d", norm) or re.search(r"[/@.]", norm):

@@ -115,7 +115,7 @@ def vectors(
     encoding: o.Encoding = None,
     header: o.Header = None,
     skip: o.Skip = False,
-    n_process: o.Processes = 1,
+    n_process: Annotated[int | None, Option(min=1, help="By default 2 for over 20 MB.")] = None,
     scheduler: o.Scheduler = None,
 ) -> None:
     """Build HAL+SVD word vectors from a corpus."""
@@ -132,6 +132,7 @@ def vectors(
     check_output(output, corpus) if is_text else check_folder(output)
     settings = HalSettings(size, window, dimensions, weighting, exponent, seed)
     source = Source.of(lang, model)
+    n_process = n_process or 1 + (sum(f.stat().st_size for f in corpus if f.is_file()) > 20e6)
     with o.reading(columns, encoding, header, skip) as options:
         texts = tracked(read_corpus(corpus, options), "Counting texts")
         table = hal_vectors(Workers(source, n_process, scheduler).count(texts, window), settings)

@@ -19,7 +19,7 @@ _ROLES = {
     "text": rf"(?:{_TEXT})s?",
     "gold": r"gold|goldscore|score|(?:similarity|relatedness)(?:score)?|similaridade|semelhanca|"
     r"nota|pontuacao|label|rotulo|sim|isduplicate|duplicate|duplicad[oa]|match",
-    "id": r"id|pairid|idpar|codigo|code|key|chave|index|indice|n|no|num|numero",
+    "id": r"id|pairid|idpar|codigo|code|key|chave|index|indice|n|no|nº|num|numero",
     "other": r"resposta|answer|categoria|category|titulo|title|data|date|fonte|source",
 }
 
@@ -60,7 +60,10 @@ def find_header(
     wanted = {plain_name(name) for name in named if not name.isdecimal()}
     for i, cells in enumerate(filled[:10] if has_header is not False else []):
         known = sum(bool(role_of(cell)) or plain_name(cell) in wanted for cell in cells)
-        if known >= min(widest, 2) and all(as_number(cell) is None for cell in cells):
+        # What stands above a header is narrower than it, or is set off by an empty row.
+        is_set_off = i == 1 and sample[1].number > sample[0].number + 1
+        is_top = is_set_off or all(len(above) < len(cells) for above in filled[:i])
+        if is_top and known >= min(widest, 2) and all(as_number(cell) is None for cell in cells):
             return i, True
     start = 0
     while widest > 1 and len(filled[start]) == 1 and (widest > 2 or len(sample[start].cells) == 1):

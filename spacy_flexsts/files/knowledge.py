@@ -17,7 +17,8 @@ from .source import open_source
 _HEADINGS = frozenset(
     "term termo terms termos equivalent equivalente equivalents equivalentes synonym sinonimo "
     "synonyms sinonimos acronym sigla abbreviation abreviatura expansion expansao meaning "
-    "significado word palavra variant variante alias canonical head relation tail subject "
+    "significado nome name word "
+    "palavra variant variante alias canonical head relation tail subject "
     "predicate object source target from to sujeito relacao objeto origem destino side tipo".split()
 )
 

@@ -22,6 +22,10 @@ class Row(NamedTuple):
     place: str  # such as "line 3"
     cells: list[Any]
 
+    @property
+    def number(self) -> int:
+        return int(self.place.split()[-1])
+
 
 @dataclass
 class BadRows:

@@ -21,7 +21,7 @@ def calibrate(features: Array, gold: Array, names: Sequence[str], without: str =
     """Conflicts go to the linear part and the rest to the hidden layer, less one group if asked."""
     groups = np.array([name.split(":")[0] for name in names])
     is_linear = (groups == "conflicts") & (groups != without)
-    is_hidden = ~np.isin(groups, ["conflicts", "style", without])
+    is_hidden = ~np.isin(groups, ["conflicts", without])
     inputs, conflicts = features[:, is_hidden], features[:, is_linear]
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
     inputs = (inputs - mean) / spread

@@ -45,8 +45,8 @@ def unit_gold(values: Sequence[Any], scale: Sequence[float]) -> Array:
     for row, value in enumerate(values):
         if not isinstance(value, int | float | np.number | np.bool_) or not low <= value <= high:
             raise ValueError(
-                f"Row {row} has the gold score {value!r}, which is no number from {low} to {high}. "
-                "Fix it, or pass the right scale."
+                f"Row {row} has the gold score {value!r}, not an int or float from {low} to "
+                f"{high}. Fix it, or pass the right scale."
             )
     return np.asarray((np.array(values, float) - low) / (high - low))
 

@@ -1,7 +1,7 @@
 """Turn what users hand over, strings and spaCy objects, into analysed texts."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -80,6 +80,8 @@ def checked(item: Any, place: str) -> Any:
 def checked_texts(texts: Any, name: str) -> Iterator[Any]:
     if isinstance(texts, str | bytes | Doc | Span):
         raise TypeError(f"{name} must be a list of texts, not one text. Put it in a list.")
+    if isinstance(texts, Mapping):
+        raise TypeError(f"{name} must be a list of texts, not a mapping. Pass its .values().")
     return (checked(text, f"Row {row} of {name}") for row, text in enumerate(texts))
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +51,9 @@ class SimilarityComponent(Component):
 
             AdaptSettings.of(adaptation)
         self._system: System = system or Meaning(encoder)
+        self._fitted_system = self._system
+        if isinstance(self._system, Meaning):
+            self._fitted_system = replace(self._system, with_style=True)
         super().__init__(nlp, name)
         self._adapt_settings = dict(adaptation)
         self._overrides_similarity = override_similarity
@@ -102,7 +106,7 @@ class SimilarityComponent(Component):
         rows = list(rows)
         pairs = self._read(rows, 3)
         gold = unit_gold([_checked_row(row, i, 3)[2] for i, row in enumerate(rows)], scale)
-        scorer = self._scorer()
+        scorer = self._scorer(is_fitting=True)
         comparisons = (scorer.compare(a, b) for a, b in pairs)
         self._head, report = fit_comparisons(scorer, comparisons, gold, scale, method)
         return report
@@ -141,11 +145,12 @@ class SimilarityComponent(Component):
             )
         self._graph = graph
 
-    def _scorer(self) -> Scorer:
+    def _scorer(self, *, is_fitting: bool = False) -> Scorer:
         vectors = self._sibling(VectorsComponent)
         attached, adaptation = (vectors._table, vectors._adaptation) if vectors else (None, None)
         tables = Tables(self._lang, attached, adaptation, self._graph)
-        return Scorer(self._system, self._head or self._system.head(self._lang), tables)
+        system = self._fitted_system if is_fitting or self._head else self._system
+        return Scorer(system, self._head or system.head(self._lang), tables)
 
     def _read(self, rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[Text, Text]]:
         def items() -> Iterator[Any]:
@@ -197,7 +202,7 @@ class SimilarityComponent(Component):
 
     def _restore(self, state: State) -> None:
         head, graph = part("head", state), part("graph", state)
-        if head and len(head["weights"]) != len(self._system.feature_names):
+        if head and len(head["weights"]) != len(self._fitted_system.feature_names):
             raise ValueError(
                 "The saved head was fitted for another system. Load it with its own config."
             )

@@ -40,8 +40,10 @@ def _scopes(side: Profile) -> dict[int, list[int]]:
     scopes = {}
     for at in side.negations:
         scope = side.clause(at, 1, _SCOPE)
-        if not scope or side.words[scope[0]].norm not in side.meaning.false_negations:
-            scope = scope or side.clause(at, -1, 2)
+        if scope and side.words[scope[0]].norm in side.meaning.false_negations:
+            continue
+        # With nothing in its clause it is an answer, a tag question or "No. 5".
+        if scope := scope or (side.clause(at, -1, 2) if at + 1 not in side.values else []):
             scopes[at] = [i for i in scope if i not in side.negations]
     return scopes
 

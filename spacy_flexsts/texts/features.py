@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence, Set
 from operator import add
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from ..analysis.terms import Sentence
 from ..storage import Array
@@ -32,11 +31,9 @@ NAMES = (
     "vectors: cosine of the remainders",
     "spelling: trigrams",
     "order: bigrams",
-    "style: length",
-    "style: characters",
     *(f"conflicts: {kind}" for kind in KINDS),
 )
-"""A name is "group: feature". Style says nothing of meaning; only a user's own fit reads it."""
+"""A name is a group, a colon and a feature."""
 CONFLICTS_FROM = 0.62
 """A conflict costs in step with the coverage above this; under it, little is left to lose."""
 _NO_CONFLICTS = [0.0] * len(KINDS)
@@ -77,8 +74,6 @@ def features(
         1 - unshared / total * (1 - _cosine(xy, xx, yy)),
         _dice(a.trigrams, b.trigrams),
         _dice(a.bigrams, b.bigrams),
-        math.log(total),
-        fuzz.ratio(a.text[:1000].lower(), b.text[:1000].lower()) / 100,
     )
     kinds = coverage > CONFLICTS_FROM and {conflict.kind for conflict in conflicts()}
     if not kinds:

@@ -76,11 +76,10 @@ class Head:
 
     @classmethod
     def from_state(cls, state: State) -> "Head":
-        arrays: State = {k: np.array(v) if isinstance(v, list) else v for k, v in state.items()}
-        hidden, trees = part("hidden", arrays), part("trees", arrays)
+        hidden, trees = part("hidden", state), part("trees", state)
         return cls(
-            arrays["weights"],
-            arrays["bias"],
+            state["weights"],
+            state["bias"],
             Hidden(**hidden) if hidden else None,
             Trees(**trees) if trees else None,
         )

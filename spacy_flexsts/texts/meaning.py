@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
@@ -17,8 +17,9 @@ from .alignment import Alignment
 from .comparison import Comparison, Conflict, Match
 from .conflicts import other_conflicts, settle_polarity
 from .features import ENCODER_NAMES, NAMES, encoder_features, features
-from .head import Head
+from .head import Head, Hidden
 from .sentences import align_sentences, joined, passages
+from .style import STYLE_NAMES, style_features
 
 _JOIN, _CUT, _PARTNERS = 48, 80, 3
 
@@ -28,6 +29,7 @@ class Meaning:
     """Aligns by form, synonyms and vectors, finds conflicts, and weighs it all with a head."""
 
     encoder: str | None = None
+    with_style: bool = False
 
     def __post_init__(self) -> None:
         if self.encoder:
@@ -35,10 +37,10 @@ class Meaning:
 
     @property
     def feature_names(self) -> Sequence[str]:
-        return NAMES + ENCODER_NAMES if self.encoder else NAMES
+        return NAMES + STYLE_NAMES * self.with_style + ENCODER_NAMES * bool(self.encoder)
 
     def head(self, lang: str) -> Head:
-        return _head_with_encoder(lang) if self.encoder else _shipped_head(lang)
+        return _shipped_head(lang, self)
 
     def prepared(self, texts: Iterator[Text]) -> Iterator[Text]:
         """Pass texts through, having the encoder read the short ones ahead, in batches."""
@@ -72,6 +74,8 @@ class Meaning:
             tables.emphasised(alignment.b.weights, b),
         )
         values = features(alignment, weights, conflicts)
+        if self.with_style:
+            values += style_features(alignment)
         if self.encoder:
             values += encoder_features(self.encoder, a, b, weights)
         row = np.array(values)
@@ -103,16 +107,13 @@ def _by_surface(a: str, b: str, lang: str) -> float:
 
 
 @cache
-def _shipped_head(lang: str) -> Head:
-    return Head.from_state(json.loads((SHIPPED / f"head-{lang}.json").read_bytes()))
-
-
-@cache
-def _head_with_encoder(lang: str) -> Head:
-    """Until it is fitted, an unknown encoder's squared cosine counts for a third."""
-    head = _shipped_head(lang)
-    assert head.hidden is not None
-    extra = np.array([name == "encoder: squared cosine" for name in ENCODER_NAMES]) / 3
-    inner = np.pad(head.hidden.weights, ((0, 0), (0, len(extra))))
-    hidden = replace(head.hidden, weights=inner, output=head.hidden.output * 2 / 3)
-    return Head(np.append(head.weights, extra), head.bias * 2 / 3, hidden)
+def _shipped_head(lang: str, system: Meaning) -> Head:
+    """Until a fit, style counts for nothing, and an encoder's squared cosine for a third."""
+    state = json.loads((SHIPPED / f"head-{lang}.json").read_bytes())
+    added = [(name == "encoder: squared cosine") / 3 for name in system.feature_names[len(NAMES) :]]
+    share = 1 - sum(added)
+    inner = np.pad(state["hidden.weights"], ((0, 0), (0, len(added))))
+    hidden = Hidden(
+        inner, np.array(state["hidden.biases"]), share * np.array(state["hidden.output"])
+    )
+    return Head(np.append(state["weights"], added), share * state["bias"], hidden)

@@ -22,7 +22,7 @@ def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
     links = {i: j for i, j in mutual if a.stems.count(a.stems[i]) == b.stems.count(b.stems[j]) == 1}
     for kind, swapped in (
         ("number", _counts(a, links)),
-        ("role", _directions(a, b, links) or _parties(a, b, links)),
+        ("role", _directions(a, b, links) or _parties(a, b, links) or _exchanged(a, b, links)),
     ):
         if swapped:
             terms_b = tuple(b.terms[j] for j in sorted(links[i] for i in swapped))
@@ -39,9 +39,13 @@ def _counts(a: Profile, links: dict[int, int]) -> list[int]:
 
 def _direction(side: Profile, i: int) -> int:
     """-1 for where something comes from, 1 for where it goes, else 0."""
-    while i > 0 and not side.terms[i].lead and side.terms[i - 1].word.pos != "VERB":
+    markers = side.meaning.sources | side.meaning.targets
+    while i > 0 and not side.terms[i].lead and side.words[i - 1].pos != "VERB":
+        if side.words[i - 1].norm in markers:
+            break
         i -= 1  # The preposition stands before the whole phrase.
-    for word in side.terms[i].lead:
+    # Até and desde are terms, not stop words.
+    for word in (*[side.words[i - 1].norm] * (i > 0), *side.terms[i].lead):
         if word in side.meaning.sources:
             return -1
         if word in side.meaning.targets and (word != "a" or i in side.names):
@@ -81,6 +85,21 @@ def _parties(a: Profile, b: Profile, links: dict[int, int]) -> list[int]:
         if demoted and promoted:
             return [k for k in links if links[k] in demoted | promoted]
     return []
+
+
+def _exchanged(a: Profile, b: Profile, links: dict[int, int]) -> list[int]:
+    """Two words of one class have changed places, and nothing else has moved."""
+    moved = [i for i, j in zip(links, sorted(links.values()), strict=True) if links[i] != j]
+    if len(moved) != 2 or _has_agent(a) != _has_agent(b):
+        return []
+    first, last = moved
+    meaning, between = a.meaning, a.terms[first + 1 : last + 1]
+    classes = {a.words[i].pos if a.words[i].pos in ("NUM", "ADV") else "" for i in moved}
+    slots = ({*a.terms[last].lead} ^ {*b.terms[links[first]].lead}) - meaning.articles
+    is_list = not a.clause(first, 1, 1) and not a.clause(last, -1, 1)
+    is_mutual = any(term.lemma in meaning.symmetric for term in between)
+    is_apart = len(between) > 1 or not meaning.targets.isdisjoint(between[0].lead)
+    return moved if len(classes) == 1 and is_apart and not (slots or is_list or is_mutual) else []
 
 
 def _has_agent(side: Profile) -> bool:

@@ -7,7 +7,7 @@ from spacy_flexsts.analysis.terms import Annotation
 
 FRAGMENTS = (
     "um e meio mil milhões de 1.500 -5 15h30 às da tarde maio 31/02 R$ % º vírgula - lo lhe á "
-    "half a past one May n't 's pm 000 point \u0301 \u200b ² ½ ٣ İ ß … . ,"
+    "half a past one May n't 's pm 000 point \u0301 \u200b \ud83d ² ½ ٣ İ ß … . ,"
 ).split()
 near_values = st.lists(st.sampled_from([*FRAGMENTS, *" " * 20]), max_size=14).map("".join)
 

@@ -170,3 +170,18 @@ def test_a_glossarys_notes_are_no_terms(write):
         "glossary.csv", "Glossário\nterm,equivalent,notes\nNF,nota fiscal,ok\nCC,cartão,ok\n"
     )
     assert read_glossary(path) == [["NF", "nota fiscal"], ["CC", "cartão"]]
+
+
+def test_a_row_that_looks_like_a_header_does_not_hide_those_above(write):
+    assert (
+        len(
+            read_collection(
+                write("one.csv", "Como pago\nOnde fica\nDescrição\nQuero sair\n"), Options()
+            ).texts
+        )
+        == 4
+    )
+    assert (
+        len(read_labelled(write("two.csv", "carro;auto;\ntexto;frase;\ncasa;lar;\n")).unlabelled)
+        == 3
+    )

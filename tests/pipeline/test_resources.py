@@ -113,3 +113,10 @@ def test_assemble_on_a_sourced_pipeline_equals_fit(root, trained, sample, tmp_pa
     for nlp in (fitted, blank):
         nlp.get_pipe("flexsts_similarity").fit(sample["pt"])
     assert weights(spacy.load(tmp_path / "out")) == weights(fitted) != weights(blank)
+
+
+def test_a_glossarys_acronym_does_not_capture_a_stop_word(make, sts):
+    nlp = make("pt")
+    nlp.get_pipe("flexsts_similarity").set_glossary([["OS", "ordem de serviço"]])
+    assert sts(nlp, "abri a OS ontem", "abri a ordem de serviço ontem") == 1
+    assert sts(nlp, "vi os carros", "vi carros") == 1

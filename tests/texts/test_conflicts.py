@@ -35,6 +35,11 @@ pt role: A filial comprou a matriz. | A filial adquiriu a matriz. | A filial foi
 pt role: Transferir da poupança para a conta corrente. | Fazer transferência para a conta corrente a partir da poupança. | Transferir da conta corrente para a poupança.
 pt role: Pedro deve dinheiro a Carla. | Pedro está devendo dinheiro a Carla. | Carla deve dinheiro a Pedro.
 pt role: O Benfica venceu o Sporting. | O Sporting foi vencido pelo Benfica. | O Sporting venceu o Benfica.
+pt role: Converter PDF para Word | Transformar um PDF em Word | Converter Word para PDF
+pt antonym: Válido até 10 de maio. | Vale até o dia 10 de maio. | Válido desde 10 de maio.
+pt name: Falta vitamina A. | Há falta de vitamina A. | Falta vitamina E.
+en role: Sales rose in 2020 and fell in 2021. | Sales fell in 2021 and rose in 2020. | Sales fell in 2020 and rose in 2021.
+en role: Tom paid $5 and Ann paid $7. | Ann paid $7 and Tom paid $5. | Tom paid $7 and Ann paid $5.
 en negation: The app does not save my settings. | The app fails to save my settings. | The app saves my settings.
 en negation: The request was not approved. | The request was denied. | The request was approved.
 en negation: I want a room without a balcony. | I want a room with no balcony. | I want a room with a balcony.
@@ -90,6 +95,10 @@ def test_a_contradiction_is_named_and_scores_under_a_paraphrase(bare, line):
             "O Instituto Brasileiro de Geografia e Estatística publicou o censo.",
         ),
         ("pt", "Nasceu em 4 de maio de 1990.", "Nasceu em 1990."),
+        ("pt", "Você vem, não é?", "Você vem?"),
+        ("pt", "Bom dia, quero cancelar.", "Boa noite, quero cancelar."),
+        ("en", "No, I want a refund.", "I want a refund."),
+        ("en", "Bring cups, plates or forks.", "Bring forks, plates or cups."),
         ("en", "It is not only cheap but fast.", "It is cheap and fast."),
         ("en", "In the park, children play football.", "Children play football in the park."),
         ("en", "The bag weighs 2 kg.", "The bag weighs 2000 g."),

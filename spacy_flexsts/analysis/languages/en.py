@@ -9,7 +9,7 @@ _PREPOSITIONS = words("of in on at to into onto for from by with about as than u
 _DEMONSTRATIVES = words("this that these those there it its")
 _TO_BE = words("be am is are was were been being")
 _AUXILIARIES = _TO_BE | words("have has had having do does did will would shall 's")
-_CONJUNCTIONS = words("and or but so if which")
+_CONJUNCTIONS = words("and but so if which")
 _DETERMINERS = _ARTICLES | words("this that my your his her our their no any some each every which")
 
 _SUFFIXES = table("n't = not; 'm = am; 're = are; 've = have; 'll = will; 'd = would; 's = 's")
@@ -71,7 +71,8 @@ LANGUAGE = Language(
     """),
     split=_split_contraction,
     phrases=table("""
-        please = ; prior to = before; in order to = to; no longer = not;
+        please = ; good morning, good afternoon, good evening = hello;
+        prior to = before; in order to = to; no longer = not;
         able to = can; unable to = not can; a lot of, lots of = many; due to = because;
         turn on, switch on = enable; turn off, switch off = disable; in favor of = favorable;
         in favour of = favorable; log in, sign in, log on = login; log out, sign out = logout;
@@ -140,7 +141,7 @@ LANGUAGE = Language(
         """),
         false_negations=words("only just doubt matter wonder"),
         negative_prefixes=("un", "in", "im", "il", "ir", "dis", "de", "non", "anti"),
-        clause_breaks=words(", ; : . ! ? ( ) and but so because although while when"),
+        clause_breaks=words(", ; : . ! ? ( ) and or but so because although while when"),
         sources=words("from"),
         targets=words("to into onto"),
         agents=words("by"),
@@ -166,7 +167,8 @@ LANGUAGE = Language(
             best | worst; favorable favourable | against unfavorable; always | never rarely
             many | few; all everything everyone | none nothing nobody; near close | far distant
             left | right; north | south; east | west; front | back behind rear; up | down
-            top upper | bottom lower; yesterday | tomorrow; day morning | night; 1º first | last
+            top upper | bottom lower; yesterday | tomorrow; today | yesterday tomorrow
+            until | since; > | <; day morning | night; 1º first | last
             rise rose increase grow climb raise gain soar | fall drop decrease decline reduce lower
             accept approve grant | reject refuse deny decline veto; confirm admit | deny
             allow permit authorize | forbid prohibit ban block prevent

@@ -5,7 +5,7 @@ import re
 from .language import Calendar, Language, Meaning, Numerals, months, table, units, words
 
 _ARTICLES = words("o a os as um uma uns umas")
-_PREPOSITIONS = words("a à às de em por para com desde até entre sobre")
+_PREPOSITIONS = words("a à às de em por para com entre sobre")
 _DEMONSTRATIVES = words(
     "este esta estes estas isto esse essa esses essas isso aquele aquela aqueles aquelas aquilo"
 )
@@ -15,7 +15,7 @@ _AUXILIARIES = _TO_BE | words("""
     ter tem têm tenho temos tinha tinham teve tiveram terá terão teria tenha tido tendo
     haver há havia houve vai vão vou vamos irá irão ia
 """)
-_CONJUNCTIONS = words("e ou mas que se pois porém")
+_CONJUNCTIONS = words("e mas que se pois porém")
 _DETERMINERS = _ARTICLES | _DEMONSTRATIVES | words("meu minha seu sua nosso nossa em")
 
 _FUSING = _DEMONSTRATIVES | words("o a os as um uma uns umas ele ela eles elas outro outra")
@@ -30,7 +30,7 @@ _CONTRACTIONS = {
     contigo = com ti; conosco, connosco = com nós; pra = para; pras = para as; pros = para os
 """)
 _INFORMAL = table("""
-    vc = você; vcs = vocês; pq = porque; q = que; tbm = também; ñ, naum = não; tá, ta = está;
+    vc = você; vcs = vocês; pq = porque; q = que; tbm = também; n, ñ, naum = não; tá, ta = está;
     tô, to = estou; hj = hoje; qdo, qnd = quando; qto = quanto; msg = mensagem; mto, mt = muito;
     cmg = com mim; td = tudo; dps = depois; eh = é; cadê, kd = onde; pfv, pf = por favor;
     e-mail = email; e-mails = emails; wi-fi = wifi; on-line = online; nº = número
@@ -99,7 +99,8 @@ LANGUAGE = Language(
     expansions=_CONTRACTIONS | _INFORMAL,
     split=_split_clitics,
     phrases=table("""
-        por favor = ; a partir de = desde; a favor de, a favor = favorável;
+        por favor = ; bom dia, boa tarde, boa noite = olá;
+        a partir de = desde; a favor de, a favor = favorável;
         por causa de, devido a, devido à = devido; casa de banho = banheiro;
         pequeno almoço = café de a manhã; palavra passe = senha; correio eletrônico = email;
         carta de condução, carteira de motorista = carteira de habilitação;
@@ -152,7 +153,8 @@ LANGUAGE = Language(
             rf"\S+ (?P<it>(?=\d\d?:){_CLOCK})",
             rf"(?!em |por )\S+ (?P<it>(?P<hour>meio dia|meia noite){_MINUTES})(?! de trabalho)",
             rf"(?:às|as|à) (?P<it>(?P<hour>1?\d|2[0-3]|uma)(?:hs?| h| horas?){_MINUTES})",
-            rf"(?:às|à) (?P<it>{_HOUR}{_MINUTES})(?= \W| em | de |$)",
+            rf"(?:às|à) (?P<it>{_HOUR}{_MINUTES})(?= \W| em | de | e |$)",
+            r"as (?P<it>(?P<hour>\d\d?))(?= às \d)",
             rf"{_NO_DURATION} (?P<it>(?P<hour>1[3-9]|2[0-3])hs?)",
         ),
         time_cues=words("às à hora horas para"),
@@ -166,7 +168,7 @@ LANGUAGE = Language(
         """),
         false_negations=words("só apenas somente obstante dúvida"),
         negative_prefixes=("in", "im", "i", "ir", "des", "dis", "anti"),
-        clause_breaks=words(", ; : . ! ? ( ) e mas porém pois porque embora enquanto quando"),
+        clause_breaks=words(", ; : . ! ? ( ) e ou mas porém pois porque embora enquanto quando"),
         sources=words("de desde"),
         targets=words("para até a à às"),
         agents=words("por"),
@@ -201,7 +203,8 @@ LANGUAGE = Language(
             favorável | contra contrário desfavorável; sempre | nunca jamais raramente
             muito | pouco; todo tudo | nenhum nada; perto próximo | longe distante
             esquerda esquerdo | direita direito; norte | sul; leste | oeste; frente | trás atrás
-            ontem | amanhã; manhã | noite; dia | noite; 1º primeiro | último; ida | volta
+            ontem | amanhã; hoje | ontem amanhã; até | desde; > | <
+            manhã | noite; dia | noite; 1º primeiro | último; ida | volta
             subir aumentar crescer elevar | cair descer diminuir baixar reduzir recuar
             alta aumento subida crescimento | queda baixa redução descida diminuição
             aceitar aprovar deferir | recusar rejeitar negar reprovar indeferir vetar
