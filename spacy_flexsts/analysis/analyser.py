@@ -11,6 +11,7 @@ from .compounds import join_compounds
 from .languages import get_language
 from .numbers import NumberReader
 from .phrases import Phrase, Phrases, glossary_key, glossary_phrases
+from .quantities import with_units
 from .senses import disambiguate
 from .terms import Annotation, Sentence, Term, Text, Token, Word
 from .tokens import PARAGRAPH, get_tokenizer, normalise
@@ -94,7 +95,7 @@ class Analyser:
         has_numbers = tokens is not phrased
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
-        tokens = self._numbers.with_units(tokens) if has_numbers else tokens
+        tokens = with_units(tokens, self._language.numerals) if has_numbers else tokens
         return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:

@@ -1,4 +1,4 @@
-"""Numbers in digits, words or both, with their percent signs and units, as exact values."""
+"""Numbers in digits, words or both, with their percent signs, as exact values."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,13 +9,13 @@ from itertools import compress
 from text_to_num import alpha2digit
 
 from .languages import Language
-from .languages.language import CURRENCY_SIGNS, Unit
+from .languages.language import CURRENCY_SIGNS
+from .quantities import number, ordinal, percentage, phrase_at
 from .terms import Token, Word
 
 MOST_DIGITS = 15
 """A longer run of digits is an identifier, and stays as it is written."""
 _WINDOW = 24
-_WEIGHT = 0.6
 _SUFFIXED = re.compile(r"(\d{1,6})\.?(\D+)")
 _END = Word.of("", "punctuation")
 
@@ -43,29 +43,13 @@ def read_words(text: str, code: str) -> tuple[int, bool] | None:
     return (int(match[1]), bool(match[2])) if match else None
 
 
-def _plain(value: Decimal) -> str:
-    return format(value.normalize() + 0, "f")
-
-
-def _ordinal(value: int) -> Word:
-    return Word.of(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
-
-
-@lru_cache(maxsize=10_000)
-def _number(value: Decimal, unit: Unit | None = None, *, norm: str = "") -> Word:
-    plain = _plain(value)
-    meaning = f"{_plain(value * unit[1])} {unit[2]}" if unit else plain
-    return Word.of(norm or plain, "number", lemma=meaning, stem=plain, pos="NUM", weight=_WEIGHT)
-
-
 class NumberReader:
     def __init__(self, language: Language, decimal_mark: str, scales: Mapping[str, int]) -> None:
         self._code = language.code
-        self._numerals = language.numerals
+        self._numerals = numerals = language.numerals
         self._decimal_mark = decimal_mark
         self._scales = {**language.numerals.scales, **scales}
         self._stop_words = language.stop_words
-        numerals = self._numerals
         self._starters = {half[0] for half in numerals.halves} - {"a"} | set(self._scales)
         self._joiners = {numerals.connector, numerals.point, *(p[0] for p in numerals.percent)}
         self._signs = numerals.minus | CURRENCY_SIGNS
@@ -90,30 +74,6 @@ class NumberReader:
         is_counted = following.norm in self._numerals.units or self._scale([following], 0)
         return not (is_counted or following.norm in self._joiners)
 
-    def with_units(self, tokens: list[Token]) -> list[Token]:
-        """Give each number the unit or currency that stands beside it."""
-        for i in reversed([i for i, token in enumerate(tokens) if token[0].kind == "number"]):
-            word, start, end = tokens[i]
-            if word.norm != word.lemma or word.norm.endswith("%"):
-                continue
-            after = i + 1 + (i + 1 < len(tokens) and tokens[i + 1][0].norm == self._numerals.of)
-            at = i - 1 if i and tokens[i - 1][0].norm in CURRENCY_SIGNS else after
-            unit = self._numerals.units.get(tokens[at][0].norm) if at < len(tokens) else None
-            if unit and tokens[at][0].kind != "unit":
-                value = Decimal(word.norm)
-                rest = [word for word, _, _ in tokens[at + 1 : at + 4]]
-                half = _match(rest, 1, self._numerals.halves)
-                if at > i and half and rest[0].norm == self._numerals.connector:
-                    value += Decimal("0.5")  # duas horas e meia
-                    del tokens[at + 1 : at + 2 + half]
-                if at < i < len(tokens) - 1 and tokens[i + 1][0].norm == "m":
-                    value, end = value * 10**6, tokens.pop(i + 1)[2]  # $5m is no length.
-                tokens[i] = (_number(value, unit), start, end)
-                name = tokens[at][0]
-                known = {"lemma": unit[0], "stem": unit[2], "base": name.base}
-                tokens[at] = (Word.of(name.norm, "unit", weight=0.4, **known), *tokens[at][1:])
-        return tokens
-
     def _is(self, norm: str) -> bool:
         is_candidate = len(norm) < 20 and norm.isalpha() and norm not in self._numerals.never
         return is_candidate and read_words(norm, self._code) is not None
@@ -133,11 +93,11 @@ class NumberReader:
         start = window[0][1]
         if word.kind == "number" and word.norm == word.lemma:
             if previous in self._numerals.minus and (len(found) < 2 or found[-2][0].pos != "NUM"):
-                word, start = _number(-Decimal(word.norm)), found.pop()[1]
+                word, start = number(-Decimal(word.norm)), found.pop()[1]
             elif _has_signed_currency(found):
-                word = _number(-Decimal(word.norm))
-            if percent := _match(words, length, self._numerals.percent):
-                word = Word.of(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
+                word = number(-Decimal(word.norm))
+            if percent := phrase_at(words, length, self._numerals.percent):
+                word = percentage(word)
                 length += percent
         found.append((word, start, window[length - 1][2]))
         return length
@@ -149,32 +109,34 @@ class NumberReader:
         if goes_on or words[0].kind != "code" or previous in self._signs:
             return None
         value = read_digits(words[0].norm, self._decimal_mark)
-        return None if value is None else _number(value)
+        return None if value is None else number(value)
 
     def _suffixed(self, norm: str) -> Word | None:
         """3º and 23rd; and 2h, which keeps its form because it may be a time or a duration."""
         match = _SUFFIXED.fullmatch(norm)
         if match and match[2] in self._numerals.ordinal_suffixes:
-            return _ordinal(int(match[1]))
+            return ordinal(int(match[1]))
         if match and match[2] in ("h", "hs"):
-            return _number(Decimal(match[1]), self._numerals.units["h"], norm=norm)
+            return number(Decimal(match[1]), self._numerals.units["h"], norm=norm)
         return None
 
     def _spelt(self, words: list[Word], previous: str) -> tuple[Word | None, int]:
         value, length, is_ordinal = self._group(words, 0, previous)
         if is_ordinal and value is not None:
-            word = _ordinal(int(value))
+            word = ordinal(int(value))
         else:
             value, length = self._scaled(words, value, length, previous)
             if value is None:
                 return None, 0
-            word = _number(value)
+            word = number(value)
         if length == 1 and words[0].kind != "code":
             following = words[1]
             role = "" if following.norm in self._stop_words else following.pos
             if role == "VERB" and following.norm == following.lemma:
                 role = "NOUN"  # andar, jantar, run
-            if following.norm in self._numerals.units or _match(words, 1, self._numerals.percent):
+            if following.norm in self._numerals.units or phrase_at(
+                words, 1, self._numerals.percent
+            ):
                 role = "NOUN" if is_ordinal else "unit"
             if not self._numerals.is_number(previous, words[0].norm, following.norm, role):
                 return None, 0
@@ -232,7 +194,7 @@ class NumberReader:
         """Read on from a first group: 2 milhões, um milhão e meio, dois mil e quinhentos."""
         numerals = self._numerals
         if group is None:
-            at = _match(words, 0, numerals.halves)
+            at = phrase_at(words, 0, numerals.halves)
             unit = numerals.units.get(words[at].norm)
             if at and (self._scale(words, at) or (unit and unit[0] != "d")):
                 group = Decimal("0.5")
@@ -256,7 +218,7 @@ class NumberReader:
             joined = words[at].norm == numerals.connector
             if joined and previous in numerals.range_openers:
                 break
-            if joined and (half := _match(words, at + 1, numerals.halves)):
+            if joined and (half := phrase_at(words, at + 1, numerals.halves)):
                 following = words[at + 1 + half]
                 if group and not (self._scale(words, at + 1 + half) or following.pos == "NOUN"):
                     break  # três e meia may be a time.
@@ -286,12 +248,3 @@ def _has_signed_currency(found: Sequence[Token]) -> bool:
     (minus, start, end), (sign, sign_start, _) = found[-2:]
     is_free = len(found) == 2 or found[-3][2] < start
     return minus.norm == "-" and sign.norm in CURRENCY_SIGNS and end == sign_start and is_free
-
-
-def _match(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]) -> int:
-    """The length of the option that stands at a position, or 0."""
-    for option in options:
-        is_begun = at < len(words) and words[at].norm == option[0]
-        if is_begun and tuple(word.norm for word in words[at : at + len(option)]) == option:
-            return len(option)
-    return 0

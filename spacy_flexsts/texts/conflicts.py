@@ -153,8 +153,12 @@ def _values(alignment: Alignment) -> Iterator[Conflict]:
                 and y.lemma not in lemmas_a
             ):
                 yield Conflict("unit", tuple(a.terms[i : i + 2]), tuple(b.terms[j : j + 2]))
-    left_a = [i for i in a.values if matrix[i].max() < MATCHED or _is_weekday(alignment, 0, i)]
-    left_b = [j for j in b.values if matrix[:, j].max() < MATCHED or _is_weekday(alignment, 1, j)]
+    left_a = [
+        i for i in a.values if matrix[i].max() < MATCHED or _is_unanswered_value(alignment, 0, i)
+    ]
+    left_b = [
+        j for j in b.values if matrix[:, j].max() < MATCHED or _is_unanswered_value(alignment, 1, j)
+    ]
     for family in ("number", "date", "time"):
         own, theirs = (
             tuple(side.terms[i] for i in left if _FAMILIES[side.words[i].kind] == family)
@@ -167,8 +171,8 @@ def _values(alignment: Alignment) -> Iterator[Conflict]:
             yield from _against_singular(alignment, side, left)
 
 
-def _is_weekday(alignment: Alignment, side: int, i: int) -> bool:
-    """Names of days and months have close vectors, which must not pass for agreement."""
+def _is_unanswered_value(alignment: Alignment, side: int, i: int) -> bool:
+    """Days and months have close vectors, so only a rule or the same stem answers a value."""
     is_ruled = any(cell[side] == i for cell in alignment.reasons)
     return i in alignment.view(side)[2] and not is_ruled
 

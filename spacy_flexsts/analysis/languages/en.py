@@ -108,9 +108,7 @@ LANGUAGE = Language(
     calendar=Calendar(
         date_order="MDY",
         months=_MONTHS,
-        weekdays={
-            day: day for day in words("monday tuesday wednesday thursday friday saturday sunday")
-        },
+        weekdays=words("monday tuesday wednesday thursday friday saturday sunday"),
         date_cues=words("on by until since from before after due in of"),
         ambiguous_months=words("may march mar jan sep dec"),
         dates=(

@@ -38,7 +38,7 @@ class Calendar:
 
     date_order: Literal["DMY", "MDY"]
     months: Mapping[str, int]
-    weekdays: Mapping[str, str]
+    weekdays: frozenset[str]
     date_cues: frozenset[str]
     ambiguous_months: frozenset[str]
     dates: tuple[str, ...]

@@ -1,0 +1,65 @@
+"""Numbers as words of the analysis, and the units and currencies that stand beside them."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from .languages.language import CURRENCY_SIGNS, Numerals, Unit
+from .terms import Token, Word
+
+_WEIGHT = 0.6
+
+
+def _plain(value: Decimal) -> str:
+    return format(value.normalize() + 0, "f")
+
+
+@lru_cache(maxsize=10_000)
+def number(value: Decimal, unit: Unit | None = None, *, norm: str = "") -> Word:
+    """Its stem is the bare value, and its lemma the value in the base unit."""
+    plain = _plain(value)
+    meaning = f"{_plain(value * unit[1])} {unit[2]}" if unit else plain
+    return Word.of(norm or plain, "number", lemma=meaning, stem=plain, pos="NUM", weight=_WEIGHT)
+
+
+def ordinal(value: int) -> Word:
+    return Word.of(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
+
+
+def percentage(word: Word) -> Word:
+    return Word.of(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
+
+
+def phrase_at(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]) -> int:
+    """The length of the option that stands at a position, or 0."""
+    for option in options:
+        is_begun = at < len(words) and words[at].norm == option[0]
+        if is_begun and tuple(word.norm for word in words[at : at + len(option)]) == option:
+            return len(option)
+    return 0
+
+
+def with_units(tokens: list[Token], numerals: Numerals) -> list[Token]:
+    """Give each number the currency sign before it, or else the unit after it."""
+    for i in reversed([i for i, token in enumerate(tokens) if token[0].kind == "number"]):
+        word, start, end = tokens[i]
+        if word.norm != word.lemma or word.norm.endswith("%"):
+            continue
+        following = tokens[i + 1][0].norm if i + 1 < len(tokens) else None
+        is_signed = i > 0 and tokens[i - 1][0].norm in CURRENCY_SIGNS
+        at = i - 1 if is_signed else i + 1 + (following == numerals.of)
+        unit = numerals.units.get(tokens[at][0].norm) if at < len(tokens) else None
+        if not unit or tokens[at][0].kind == "unit":
+            continue
+        value = Decimal(word.norm)
+        name, *rest = (word for word, _, _ in tokens[at : at + 4])
+        half = phrase_at(rest, 1, numerals.halves)
+        if is_signed and following == "m":
+            value, end = value * 10**6, tokens.pop(i + 1)[2]  # $5m is no length.
+        elif not is_signed and half and rest[0].norm == numerals.connector:
+            value += Decimal("0.5")  # duas horas e meia
+            del tokens[at + 1 : at + 2 + half]
+        tokens[i] = (number(value, unit), start, end)
+        name = Word.of(name.norm, "unit", lemma=unit[0], stem=unit[2], base=name.base, weight=0.4)
+        tokens[at] = (name, *tokens[at][1:])
+    return tokens
