@@ -1,6 +1,5 @@
 title: "spacy-flexsts"
 description: "Build and measure the systems in configs/. docs/results.md explains the output."
-spacy_version: ">=3.8.0,<3.9.0"
 
 vars:
   # A trained pipeline to build the systems on, such as pt_core_news_md, in place of a blank one.

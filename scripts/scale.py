@@ -81,7 +81,9 @@ def best_score(index: Index, query: str, depth: int) -> float:
 
 
 @app.command()
-def search(size: int = 100_000, queries: int = 100, depth: int = 2_000) -> None:
+def search(
+    size: int = 100_000, queries: int = 100, depth: int = 2_000, dedupe: bool = True
+) -> None:
     """The queries are first texts of ASSIN's test pairs, whatever their gold score.
 
     Recall is against the real score of the `depth` likeliest texts. With the size as the depth
@@ -92,12 +94,12 @@ def search(size: int = 100_000, queries: int = 100, depth: int = 2_000) -> None:
     asked = [a for a, _ in pairs[:: len(pairs) // queries]]
     with text_file(texts) as path:
         saved = path.with_name("index")
-        table = {
-            "flexsts index": cost(flexsts("index", path, "-o", saved, "--lang", "pt")),
-            "flexsts dedupe": cost(
-                flexsts("dedupe", path, "-o", path.with_name("out.csv"), "--lang", "pt")
-            ),
-        }
+        table = {"flexsts index": cost(flexsts("index", path, "-o", saved, "--lang", "pt"))}
+        if dedupe:
+            pairs_file = path.with_name("pairs.csv")
+            table["flexsts dedupe"] = cost(
+                flexsts("dedupe", path, "-o", pairs_file, "--lang", "pt")
+            )
         index = Index.load(peers.pipeline("pt"), saved)
         for name, answer in {
             "a query": index.search,

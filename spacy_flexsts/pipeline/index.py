@@ -23,7 +23,7 @@ from .terms import TermsComponent, reader_of
 
 Id = str | int
 Query = str | Doc | Span
-CANDIDATES = (8, 48)
+CANDIDATES = (8, 160)
 """The fewest and the most texts that the real score ranks, beyond the hits asked for."""
 
 

@@ -14,7 +14,7 @@ from ..texts.profile import profile
 from ..words.vectors import shipped_vectors, unit_rows
 
 _OVERLAP = 1.5  # of shared stems against the cosine, in choosing candidates
-_RIVALRY = 0.25
+_RIVALRY = 0.38
 _BLOCK = 16_000_000  # cells held at once
 
 
