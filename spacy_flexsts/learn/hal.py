@@ -116,15 +116,18 @@ def ppmi(counts: sparse.csr_array) -> sparse.csr_array:
 
 def hal_vectors(parts: Iterable[Counts], settings: HalSettings) -> VectorTable:
     from sklearn.utils.extmath import randomized_svd
+    from threadpoolctl import threadpool_limits
 
     words, counts = merge_counts(parts, settings.size)
     weighted = ppmi(counts) if settings.weighting == "ppmi" else counts.log1p()
     if not weighted.nnz:
         raise ValueError("The corpus has too few content words side by side. Give it more text.")
     dimensions = min(settings.dimensions, len(words))
-    vectors, values, _ = randomized_svd(
-        weighted.astype(np.float32), dimensions, n_iter=5, random_state=settings.seed
-    )
+    # On a busy machine BLAS's threads wait on each other for minutes, and they gain little here.
+    with threadpool_limits(1):
+        vectors, values, _ = randomized_svd(
+            weighted.astype(np.float32), dimensions, n_iter=5, random_state=settings.seed
+        )
     is_signal = values > 1e-5 * values[0]
     matrix = vectors[:, is_signal] * values[is_signal] ** settings.exponent
     has_context = np.diff(weighted.indptr) > 0
