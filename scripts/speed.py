@@ -171,24 +171,15 @@ def plot() -> None:
     )
     accuracy |= {name: {k: v["pearson"] for k, v in built[name].items()} for name in OURS}
     pyplot.figure(figsize=(8, 4.4))
-    for name in (name for name in speeds if name in accuracy):
-        point = (
-            speeds[name]["pairs a second"],
-            (accuracy[name]["ASSIN BR"] + accuracy[name]["ASSIN PT"]) / 2,
+    for name, marker in zip((name for name in speeds if name in accuracy), cycle("o^sDvPX<>")):
+        pearson = (accuracy[name]["ASSIN BR"] + accuracy[name]["ASSIN PT"]) / 2
+        label = {"bare": "spacy-flexsts, default"}.get(name, name)
+        colour = None if name in (*OURS, "bare") else "gray"
+        pyplot.scatter(
+            speeds[name]["pairs a second"], pearson, 50, colour, marker=marker, label=label
         )
-        pyplot.scatter(*point, color="tab:green" if name in (*OURS, "bare") else "tab:gray")
-        label = "spacy-flexsts, default" if name == "bare" else name
-        is_left = name in ("wordnet_lsa", "machine_learning", "weighted_alignment")
-        offset, side = ((-6, 0), "right") if is_left else ((6, 0), "left")
-        pyplot.annotate(
-            label, point, offset, textcoords="offset points", ha=side, va="center", fontsize=9
-        )
-    pyplot.gca().set(
-        xscale="log",
-        xlim=(30, 30_000),
-        xlabel="pairs a second",
-        ylabel="Pearson on ASSIN (mean of BR and PT)",
-    )
+    pyplot.legend(loc="lower left", title="ours in colour, peers in grey")
+    pyplot.gca().set(xscale="log", xlabel="pairs a second", ylabel="Pearson on ASSIN (BR and PT)")
     pyplot.savefig(METRICS / "accuracy-speed.png", dpi=90, bbox_inches="tight")
 
 
