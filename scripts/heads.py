@@ -1,7 +1,7 @@
 """Fit the shipped heads on the training splits, or show what each group of features earns."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 import typer
@@ -9,7 +9,6 @@ import typer
 from spacy_flexsts.analysis.analyser import Analyser
 from spacy_flexsts.analysis.languages import CODES
 from spacy_flexsts.learn.calibration import calibrate
-from spacy_flexsts.learn.fitting import predict
 from spacy_flexsts.learn.metrics import mean_pearson
 from spacy_flexsts.storage import SHIPPED, Array, write_bytes
 from spacy_flexsts.texts.features import NAMES
@@ -21,12 +20,13 @@ from .benchmarks import BENCHMARKS, split, training_files
 from .results import publish
 
 app = typer.Typer()
-Rows = Iterable[tuple[str, str, float]]
+Rows = Sequence[tuple[str, str, float]]
 
 
 def featurise(lang: str, rows: Rows) -> tuple[Array, Array]:
     analyse, scorer = Analyser(lang), Scorer(Meaning(), None, Tables(lang))
-    compared = ((scorer.compare(analyse(a), analyse(b)), gold) for a, b, gold in rows)
+    comparisons = scorer.compare((analyse(a), analyse(b)) for a, b, _ in rows)
+    compared = zip(comparisons, (gold for _, _, gold in rows), strict=True)
     features, gold = zip(*((c.features, g) for c, g in compared if c.matches[0]), strict=True)
     return np.array(features), np.array(gold)
 
@@ -65,7 +65,7 @@ def ablate() -> None:
             row = table.setdefault(f"without {group}" if group else "all features", {})
             for name, domains in dev.items():
                 row[name] = float(
-                    mean_pearson([(predict(head, x).clip(0, 1), y) for x, y in domains])
+                    mean_pearson([(head.predict(x).clip(0, 1), y) for x, y in domains])
                 )
     publish("ablation", table, "Pearson on the dev sets (SemEval-2014 for SemEval-15)")
 

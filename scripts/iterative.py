@@ -88,7 +88,9 @@ def by_domain(score: benchmarks.Score, split: str = "test") -> list[float]:
 
 def scorer(name: str, table: VectorTable, adaptation: Adaptation | None) -> benchmarks.Score:
     engine = Scorer(SCORES[name], SCORES[name].head("en"), Tables("en", table, adaptation))
-    return lambda pairs: np.array([engine.score(ANALYSE(a), ANALYSE(b)) for a, b in pairs])
+    return lambda pairs: np.fromiter(
+        engine.score((ANALYSE(a), ANALYSE(b)) for a, b in pairs), float
+    )
 
 
 def exact_match_cosine(pairs: peers.Pairs) -> Array:

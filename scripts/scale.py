@@ -75,9 +75,8 @@ def adapt() -> None:
 def best_score(index: Index, query: str, depth: int) -> float:
     (text,) = index._reader.many([query])
     scorer, rows = index._scorer_for(text), index._retriever.candidates(text, depth, depth)
-    return max(
-        scorer.score(text, other) for other in index._reader.many(index._texts[row] for row in rows)
-    )
+    others = index._reader.many(index._texts[row] for row in rows)
+    return max(scorer.score((text, other) for other in others))
 
 
 @app.command()

@@ -64,6 +64,11 @@ def nest(prefix: str, state: State) -> State:
     return {f"{prefix}.{name}": value for name, value in state.items()}
 
 
+def nested(**parts: Any) -> State:
+    """The states of those parts that are there, each under its name."""
+    return {k: v for name, p in parts.items() if p for k, v in nest(name, p.state()).items()}
+
+
 def part(prefix: str, state: State) -> State:
     """The inverse of `nest`; empty if the state has no such part."""
     start = f"{prefix}."

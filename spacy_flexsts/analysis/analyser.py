@@ -146,13 +146,15 @@ class Analyser:
         terms = []
         lead: list[str] = []
         for word, start, end in tokens:
-            kind = word.kind
-            is_stop_word = word.norm in self._stop_words and not word.lemma.isupper()
-            if kind == "punctuation" or (kind == "word" and is_stop_word):
+            if word.kind == "punctuation" or (
+                word.norm in self._stop_words and word.kind == "word" and not word.lemma.isupper()
+            ):
                 lead.append(word.norm)
-            else:
+            elif lead:
                 terms.append(Term(word, text[start:end], start, end, tuple(lead)))
-                lead.clear()
+                lead = []
+            else:
+                terms.append(Term(word, text[start:end], start, end))
         return terms
 
 

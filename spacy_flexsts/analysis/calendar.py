@@ -2,6 +2,8 @@
 
 import datetime
 import re
+from dataclasses import replace
+from functools import lru_cache
 
 from .languages.language import Calendar
 from .terms import Token, Word
@@ -37,6 +39,8 @@ class CalendarReader:
         self._order = date_order
         self._dates = [re.compile(rf"{pattern}(?= |$)") for pattern in calendar.dates]
         self._times = [re.compile(rf"{pattern}(?= |$)") for pattern in calendar.times]
+        # Most numbers start neither a date nor a time, and one pattern tells that fastest.
+        self._any = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(calendar.dates + calendar.times)))
         clock_words = {words.split()[0] for words in calendar.clock_words}
         self._starters = {*calendar.months, *calendar.weekdays, *clock_words}
         # The words for one start a time only beside another hint.
@@ -73,19 +77,20 @@ class CalendarReader:
         is_cued = previous in self._calendar.date_cues
         if first.kind == "code" and (date := self._numeric(first.norm, is_cued)):
             return _value(date, "date"), 1
-        is_marked = is_cued or any(word.istitle() for word in written.split())
-        phrase = " ".join([previous, *(word.norm[:12].replace(" ", "_") for word in window)])
-        for pattern in self._dates:
-            if (match := pattern.match(phrase)) and (date := self._date(match, is_marked)):
-                return _value(date, "date"), match["it"].count(" ") + 1
-        for pattern in self._times:
-            if (match := pattern.match(phrase)) and (time := self._time(match.groupdict())):
-                return _value(time, "time"), match["it"].count(" ") + 1
+        phrase = " ".join([previous, *[word.norm[:12].replace(" ", "_") for word in window]])
+        if self._any.match(phrase):
+            is_marked = is_cued or any(word.istitle() for word in written.split())
+            for pattern in self._dates:
+                if (match := pattern.match(phrase)) and (date := self._date(match, is_marked)):
+                    return _value(date, "date"), match["it"].count(" ") + 1
+            for pattern in self._times:
+                if (match := pattern.match(phrase)) and (time := self._time(match.groupdict())):
+                    return _value(time, "time"), match["it"].count(" ") + 1
         month = self._calendar.months.get(first.norm)
         if month and len(first.norm) > 3 and first.norm not in self._calendar.ambiguous_months:
-            return first.with_lemma(f"--{month:02}")._replace(kind="date"), 1
+            return _named(first, f"--{month:02}"), 1
         if first.norm in self._calendar.weekdays:
-            return first.with_lemma(first.norm)._replace(kind="date"), 1
+            return _named(first, first.norm), 1
         return None
 
     def _numeric(self, norm: str, is_cued: bool) -> str | None:
@@ -133,5 +138,12 @@ class CalendarReader:
         return f"{hour:02}:{minute:02}" + (f":{second:02}" if second else "")
 
 
+@lru_cache(maxsize=10_000)
 def _value(norm: str, kind: str) -> Word:
     return Word.of(norm, kind, pos="NUM", weight=0.7)
+
+
+@lru_cache(maxsize=200)
+def _named(word: Word, meaning: str) -> Word:
+    """A month or a day of the week, by its name alone."""
+    return replace(word.with_lemma(meaning), kind="date")

@@ -2,16 +2,20 @@
 
 import math
 import threading
-from functools import cache, lru_cache
+from collections import defaultdict
+from functools import cache, cached_property
 
+import numpy as np
 import Stemmer
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
+from ..memo import Memo
 from ..storage import SHIPPED, unpack
 from .languages import get_language
 from .terms import Word, unaccented
 
 CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _RAREST = 1e-8
 
 
@@ -21,23 +25,13 @@ def weight(frequency: float) -> float:
     return math.log(frequency) / math.log(_RAREST) * 0.001 / (0.001 + frequency)
 
 
-def one_edit_away(word: str) -> list[str]:
-    edits = []
-    for i in range(1, len(word) + 1):  # The first letter is rarely the mistyped one.
-        head, tail, rest = word[:i], word[i:], word[i + 1 :]
-        starts = [head + letter for letter in _LETTERS]
-        edits += [head + rest, head + rest[:1] + tail[:1] + rest[1:]]
-        edits += [start + end for end in (tail, rest) for start in starts]
-    return edits
-
-
 class Lexicon:
     """Words in order of frequency. A row's `lemma`, `accented` and `base` are other rows."""
 
     def __init__(self, code: str) -> None:
         state = unpack("lexicon", SHIPPED / f"lexicon-{code}.npz")
         self._language = get_language(code)
-        self._words: list[str] = state["words"]
+        self._words: tuple[str, ...] = tuple(state["words"])  # The GC skips a tuple of strings.
         self._rows = dict(zip(self._words, range(len(self._words)), strict=True))
         self._common: int = state["common"]
         self._lemma, self._accented, self._base, self._zipf, self._class = (
@@ -45,7 +39,7 @@ class Lexicon:
         )
         self._stemmer = Stemmer.Stemmer(self._language.stemmer, 0)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
-        self.word = lru_cache(maxsize=60_000)(self._word)
+        self.word = Memo(self._word, 60_000).__getitem__
 
     def __contains__(self, norm: str) -> bool:
         return norm in self._rows
@@ -84,9 +78,25 @@ class Lexicon:
             return self._base[self._accented[self._rows[plain]]]
         if not 5 <= len(plain) <= 20:
             return -1
-        rows = [self._rows[edit] for edit in self._rows.keys() & one_edit_away(plain)]
-        row = min((self._accented[row] for row in rows), default=self._common)
-        return row if row < self._common else -1
+        others = [word for end in _ends(plain) for word in self._spellings.get(end, ())]
+        near = process.extract(plain, others, scorer=OSA.distance, score_cutoff=1, limit=None)
+        return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        """The common words, without their accents, under each of their ends."""
+        found = defaultdict(list)
+        for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():
+            word = self._words[row]
+            if word.isascii():
+                for end in _ends(word):
+                    found[end].append(word)
+        return found
+
+
+def _ends(word: str) -> tuple[str, str]:
+    """One slip spares one of these, unless it is in the first letter, which is rarely mistyped."""
+    return word[:3], f"{word[0]}-{word[-1]}"
 
 
 @cache

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress
 
 from text_to_num import alpha2digit
 
+from ..memo import Memo
 from .languages import Language
 from .languages.language import CURRENCY_SIGNS
 from .quantities import number, ordinal, percentage, phrase_at
@@ -35,7 +36,6 @@ def read_digits(text: str, decimal_mark: str) -> Decimal | None:
     return None
 
 
-@lru_cache(maxsize=10_000)
 def read_words(text: str, code: str) -> tuple[int, bool] | None:
     """The value of number words, and whether they are an ordinal."""
     digits = alpha2digit(text, code, 0)
@@ -53,7 +53,8 @@ class NumberReader:
         self._starters = {half[0] for half in numerals.halves} - {"a"} | set(self._scales)
         self._joiners = {numerals.connector, numerals.point, *(p[0] for p in numerals.percent)}
         self._signs = numerals.minus | CURRENCY_SIGNS
-        self._opens = lru_cache(maxsize=100_000)(self._can_open)
+        self._read_words = Memo(partial(read_words, code=language.code), 10_000).__getitem__
+        self._opens = Memo(self._can_open, 100_000).__getitem__
 
     def __call__(self, tokens: list[Token], norms: list[str]) -> list[Token]:
         found: list[Token] = []
@@ -159,7 +160,7 @@ class NumberReader:
                 return before_connector  # one hundred and two hundred
             if end > at and norms[-2] == self._numerals.connector:
                 before_connector = best
-            read = read_words(" ".join(norms), self._code) if word.norm.isalpha() else None
+            read = self._read_words(" ".join(norms)) if word.norm.isalpha() else None
             if not read or (end > at and word.norm in self._numerals.units):
                 break
             best = (Decimal(read[0]), end + 1, read[1])

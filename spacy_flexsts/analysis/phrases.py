@@ -1,6 +1,7 @@
 """Replace phrases by their equivalents: a language's own, and a user's glossary."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import compress
 
 from .terms import Token, Word, unaccented
@@ -52,6 +53,6 @@ def glossary_phrases(groups: Iterable[Sequence[Phrase]]) -> Phrases:
     entries = []
     for key, members in merged.items():
         chosen = max(members, key=lambda member: (len(member), len("".join(member))))
-        spelling = [word._replace(glossed=key != chosen) for word in members[chosen]]
+        spelling = [replace(word, glossed=key != chosen) for word in members[chosen]]
         entries.append((members[key], spelling))
     return Phrases(entries, glossary_key)

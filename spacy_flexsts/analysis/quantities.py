@@ -22,10 +22,12 @@ def number(value: Decimal, unit: Unit | None = None, *, norm: str = "") -> Word:
     return Word.of(norm or plain, "number", lemma=meaning, stem=plain, pos="NUM", weight=_WEIGHT)
 
 
+@lru_cache(maxsize=1_000)
 def ordinal(value: int) -> Word:
     return Word.of(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
 
 
+@lru_cache(maxsize=2_000)
 def percentage(word: Word) -> Word:
     return Word.of(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
 
@@ -60,6 +62,10 @@ def with_units(tokens: list[Token], numerals: Numerals) -> list[Token]:
             value += Decimal("0.5")  # duas horas e meia
             del tokens[at + 1 : at + 2 + half]
         tokens[i] = (number(value, unit), start, end)
-        name = Word.of(name.norm, "unit", lemma=unit[0], stem=unit[2], base=name.base, weight=0.4)
-        tokens[at] = (name, *tokens[at][1:])
+        tokens[at] = (_unit(name.norm, name.base, unit), *tokens[at][1:])
     return tokens
+
+
+@lru_cache(maxsize=1_000)
+def _unit(norm: str, base: str, unit: Unit) -> Word:
+    return Word.of(norm, "unit", lemma=unit[0], stem=unit[2], base=base, weight=0.4)

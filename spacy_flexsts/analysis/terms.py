@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -12,7 +12,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 OPEN_CLASSES = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 
 
-class Word(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True, order=True)  # Frozen ones are slow to make.
+class Word:
     """All that is known of a normalised form, whatever its context."""
 
     norm: str
@@ -22,10 +23,10 @@ class Word(NamedTuple):
     base: str  # the common word that stands in for a rare or misspelt one
     pos: str
     weight: float
-    keys: tuple[
-        int, int, int
-    ]  # hashes of the unaccented norm, lemma and stem, to compare as arrays
+    keys: tuple[int, int, int]  # hashes of the unaccented norm, the lemma and the stem
     glossed: bool = False  # put here by the glossary, in place of an equivalent
+    memo: Any = field(default=None, init=False, repr=False, compare=False)
+    """What scoring derives from the word. Reaching it here is far faster than any look-up."""
 
     @classmethod
     def of(
@@ -45,7 +46,9 @@ class Word(NamedTuple):
         return cls(norm, kind, lemma, stem, base or lemma, pos, weight, keys)
 
     def with_lemma(self, lemma: str) -> "Word":
-        return self._replace(lemma=lemma, keys=(self.keys[0], _key(lemma), self.keys[2]))
+        if lemma == self.lemma:
+            return self
+        return replace(self, lemma=lemma, keys=(self.keys[0], _key(lemma), self.keys[2]))
 
 
 def unaccented(text: str) -> str:
@@ -62,7 +65,7 @@ Token = tuple[Word, int, int]
 """A word with its start and end in the text."""
 
 
-@dataclass(slots=True, unsafe_hash=True, order=True)  # Frozen ones are slow to make.
+@dataclass(slots=True, unsafe_hash=True, order=True)
 class Term:
     """A word that survived filtering, at its place in the original text."""
 
@@ -104,6 +107,8 @@ class Term:
 class Sentence:
     """A list of terms, with the stretch of the text that they come from."""
 
+    __slots__ = ("memo", "start", "terms", "text", "words")
+
     def __init__(self, terms: Sequence[Term], text: str, start: int) -> None:
         self.terms = terms
         self.words = [term.word for term in terms]
@@ -127,6 +132,11 @@ class Text:
 
     source: str
     sentences: tuple[Sentence, ...]
+
+    @property
+    def size(self) -> int:
+        """The number of terms."""
+        return sum([len(sentence.terms) for sentence in self.sentences])
 
     def terms(self) -> Iterator[Term]:
         for sentence in self.sentences:

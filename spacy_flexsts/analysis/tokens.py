@@ -6,8 +6,9 @@ tokenizer or on later retokenisation.
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
+from ..memo import Memo
 from .languages import get_language
 from .lexicon import get_lexicon
 from .terms import Token, Word
@@ -54,36 +55,49 @@ class Tokenizer:
         self._lexicon = get_lexicon(code)
         numerals = self._language.numerals
         self._suffixes = {*numerals.units, *numerals.short_scales} - {"h", "hs", "s"}
-        self._cached = lru_cache(maxsize=100_000)(self._chunk)
+        self._cached = Memo(self._chunk, 100_000)
 
     def __call__(self, text: str) -> list[Token]:
         """Each distinct run between spaces is cut once; after that it costs a look-up."""
         if "\n" in text:
             text = _BLANK_LINE.sub(lambda match: match[0].replace(" ", "\t"), text)
         tokens = []
-        at = 0
+        at, cached = 0, self._cached
         for chunk in text.split(" "):
-            size = len(chunk)
-            for word, start, end in (self._cached if size <= _LONGEST_CACHED else self._chunk)(
-                chunk
-            ):
-                tokens.append((word, at + start, at + end))
-            at += size + 1
+            stop = at + len(chunk)
+            found = cached[chunk] if stop - at <= _LONGEST_CACHED else self._chunk(chunk)
+            if isinstance(found, Word):
+                tokens.append((found, at, stop))
+            else:
+                for word, start, end in found:
+                    tokens.append((word, at + start, at + end))
+            at = stop + 1
         return tokens
 
-    def _chunk(self, chunk: str) -> Pieces:
+    def _chunk(self, chunk: str) -> Word | Pieces:
+        """Most chunks are just one word, which then stands for its token."""
         if chunk.isalpha() and "ʼ" not in chunk:
             norm = chunk.lower()
             norm = norm if norm in self._lexicon else normalise(chunk)
             clitics = norm not in self._language.expansions and self._language.split(norm)
-            return self._spread(clitics, chunk) if clitics else self._words(norm, 0, len(chunk))
-        tokens = []
+            pieces = self._spread(clitics, chunk) if clitics else self._words(norm, 0, len(chunk))
+            return pieces if clitics or len(pieces) > 1 else pieces[0][0]
+        if chunk[-1:] in (",", ".") and chunk[:-1].isalpha() and "ʼ" not in chunk:
+            return (*self._part(chunk[:-1], 0), *self._part(chunk[-1], len(chunk) - 1))
+        tokens: list[Token] = []
         for match in _TOKEN.finditer(chunk):
             raw, at = match[0], match.start()
-            is_part = len(raw) < len(chunk) and len(raw) <= _LONGEST_CACHED
-            for word, start, end in self._cached(raw) if is_part else self._pieces(raw):
-                tokens.append((word, at + start, at + end))
+            if len(raw) < len(chunk) and len(raw) <= _LONGEST_CACHED:
+                tokens += self._part(raw, at)
+            else:
+                tokens += [(word, at + start, at + end) for word, start, end in self._pieces(raw)]
         return tuple(tokens)
+
+    def _part(self, raw: str, at: int) -> list[Token]:
+        found = self._cached[raw] if len(raw) <= _LONGEST_CACHED else self._chunk(raw)
+        if isinstance(found, Word):
+            return [(found, at, at + len(raw))]
+        return [(word, at + start, at + end) for word, start, end in found]
 
     def _pieces(self, raw: str) -> Pieces:
         norm = normalise(raw)

@@ -28,7 +28,7 @@ class WordNet:
 
     def __init__(self, code: str) -> None:
         state = unpack("wordnet", SHIPPED / f"wordnet-{code}.npz")
-        self.lemmas: list[str] = state["lemmas"]
+        self.lemmas: tuple[str, ...] = tuple(state["lemmas"])
         self._rows = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
         self._senses = _Lists(state, "senses")
         self.neighbourhood = lru_cache(maxsize=20_000)(self._neighbourhood)

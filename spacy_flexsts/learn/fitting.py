@@ -83,18 +83,14 @@ def fit_comparisons(
         tried = ["ridge", "trees"] if prior and len(y) >= FEWEST_FOR_TREES else ["ridge"]
     held_out = {each: _cross_validated(x, y, prior, each) for each in tried}
     best = min(tried, key=lambda each: np.mean((held_out[each].clip(0, 1) - y) ** 2))
-    before = quality(predict(scorer.head, x)) if scorer.head else Quality(None, None)
+    before = quality(scorer.head.predict(x)) if scorer.head else Quality(None, None)
     return fit_head(x, y, prior, best), FitReport(best, len(gold), before, quality(held_out[best]))
-
-
-def predict(head: Head, features: Array) -> Array:
-    return np.array([head.predict(row) for row in features])
 
 
 def _cross_validated(x: Array, y: Array, prior: Head | None, method: str) -> Array:
     scores = np.zeros(len(y))
     for fit, held in KFold(min(_FOLDS, len(y)), shuffle=True, random_state=0).split(x):
-        scores[held] = predict(fit_head(x[fit], y[fit], prior, method), x[held])
+        scores[held] = fit_head(x[fit], y[fit], prior, method).predict(x[held])
     return scores
 
 
@@ -109,7 +105,7 @@ def fit_head(x: Array, y: Array, prior: Head | None, method: str) -> Head:
 
 def _corrected(prior: Head, x: Array, y: Array) -> Head:
     """Rescale the prior's score, then fit ridge to what is left. Few pairs change it little."""
-    scores = predict(prior, x)
+    scores = prior.predict(x)
     centred = scores - scores.mean()
     # One imagined pair keeps the slope near 1 where the real ones say little.
     slope = max((centred @ y + 0.1) / (centred @ centred + 0.1), 0.0)
@@ -131,7 +127,7 @@ def _with_trees(head: Head, x: Array, y: Array) -> Head:
         max_features="sqrt",
         init="zero",
         random_state=0,
-    ).fit(x, y - predict(head, x))
+    ).fit(x, y - head.predict(x))
     return replace(head, trees=as_arrays(model))
 
 

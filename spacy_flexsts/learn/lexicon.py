@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from string import ascii_lowercase
 
 import numpy as np
 
-from ..analysis.lexicon import CLASSES, one_edit_away
+from ..analysis.lexicon import CLASSES
 from ..analysis.terms import unaccented
 from ..analysis.wordnet import WordNet, get_wordnet
 from ..storage import State
@@ -38,7 +39,7 @@ def compile_lexicon(code: str, corpus: Iterable[str]) -> State:
         """The word itself, unless it is a rare misspelling of a common one."""
         if word in known or len(word) < 5 or rows[word] < COMMON:
             return word
-        best = min(common.intersection(one_edit_away(word)), key=rows.__getitem__, default=word)
+        best = min(common.intersection(_one_edit_away(word)), key=rows.__getitem__, default=word)
         return best if frequency.get(best, 0) > 50 * frequency.get(word, 0) else word
 
     def word_class(word: str) -> str:
@@ -60,6 +61,16 @@ def compile_lexicon(code: str, corpus: Iterable[str]) -> State:
             np.uint16,
         ),
     }
+
+
+def _one_edit_away(word: str) -> list[str]:
+    edits = []
+    for i in range(1, len(word) + 1):  # The first letter is rarely the mistyped one.
+        head, tail, rest = word[:i], word[i:], word[i + 1 :]
+        starts = [head + letter for letter in ascii_lowercase]
+        edits += [head + rest, head + rest[:1] + tail[:1] + rest[1:]]
+        edits += [start + end for end in (tail, rest) for start in starts]
+    return edits
 
 
 def _capitalised(corpus: Iterable[str]) -> set[str]:

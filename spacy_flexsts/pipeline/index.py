@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..analysis.terms import Text
-from ..search.duplicates import Duplicates, find_duplicates
+from ..search.duplicates import Duplicates, Verdict, find_duplicates
 from ..search.retriever import Retriever
 from ..storage import State, nest, pack, part, unpack, write_bytes
 from ..texts.explanation import Explanation
@@ -133,12 +133,13 @@ class Index:
         if not 0 < threshold <= 1:
             raise ValueError(f"The threshold must be over 0 and at most 1, not {threshold}.")
 
-        def judge(i: int, j: int) -> tuple[float, tuple[str, ...]]:
-            found = self._scorer.compare(
-                self._analysed(self._texts[i]), self._analysed(self._texts[j])
-            )
-            kinds = dict.fromkeys(conflict.kind for conflict in found.conflicts())
-            return self._scorer.score_of(found), tuple(kinds)
+        def judge(rows: Sequence[int], i: int) -> dict[int, Verdict]:
+            pairs = ((self._analysed(self._texts[j]), self._analysed(self._texts[i])) for j in rows)
+            found = self._scorer.judge(pairs)
+            return {
+                j: (score, tuple(dict.fromkeys(each.kind for each in comparison.conflicts())))
+                for j, (score, comparison) in zip(rows, found, strict=True)
+            }
 
         return find_duplicates(self._texts, self._ids, self._retriever, judge, threshold, track)
 
@@ -175,15 +176,13 @@ class Index:
         tables = replace(self._scorer.tables, emphasis=self._retriever.emphasis(query))
         return replace(self._scorer, tables=tables)
 
-    def _search(
-        self, query: Text, k: int, min_score: float, rows: Sequence[int] | None = None
-    ) -> list[Hit]:
+    def _search(self, query: Text, k: int, min_score: float) -> list[Hit]:
         if not (query.source.strip() and self._texts):
             return []
         scorer = self._scorer_for(query)
         rows = self._retriever.candidates(query, k + CANDIDATES[0], k + CANDIDATES[1])
         texts = {row: self._analysed(self._texts[row]) for row in rows if self._texts[row].strip()}
-        scores = {row: scorer.score(query, text) for row, text in texts.items()}
+        scores = dict(zip(texts, scorer.score((query, t) for t in texts.values()), strict=True))
         ranked = sorted(scores, key=lambda row: (-scores[row], row))
         return [
             Hit(

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from spacy.tokens import Doc
 
+from ..batching import batches, total_length
 from .loading import Source
-from .reading import batches, checked_texts
+from .reading import checked_texts
 from .similarity import similarity_of
 from .terms import reader_of
 
@@ -72,7 +73,8 @@ class Workers:
     scheduler: str | None = None
 
     def score(self, pairs: Iterable[Sequence[str]]) -> Iterator[float]:
-        return self._map(partial(score_chunk, self.source), batches(pairs, _PAIRS, size=150_000))
+        chunks = batches(pairs, _PAIRS, size=150_000, length=total_length)
+        return self._map(partial(score_chunk, self.source), chunks)
 
     def search(self, queries: Iterable[str], k: int, min_score: float) -> Iterator[list[list[Any]]]:
         return self._map(partial(search_chunk, self.source, k, min_score), batches(queries, 50))

@@ -1,10 +1,8 @@
 """Turn what users hand over, strings and spaCy objects, into analysed texts."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from spacy.attrs import DEP, ENT_TYPE, LEMMA, POS
@@ -12,31 +10,13 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..analysis.analyser import Analyser, check_length
-from ..analysis.terms import Annotation, Sentence, Text
+from ..analysis.terms import Annotation, Text
+from ..batching import batches
 from .component import Component, Container
 
-T = TypeVar("T")
 _LABELS: Any = [LEMMA, POS, DEP, ENT_TYPE]
 SHORT = 2_000  # characters
 _KEPT: "WeakKeyDictionary[Doc, tuple[object, Text]]" = WeakKeyDictionary()
-
-
-def batches(items: Iterable[T], most: int, *, size: float = math.inf) -> Iterator[list[T]]:
-    """Lists of at most `most` items, cut short once their lengths add up to `size`."""
-    batch: list[Any] = []
-    held = 0
-    for item in items:
-        batch.append(item)
-        held += _length(item)
-        if held >= size or len(batch) == most:
-            yield batch
-            batch, held = [], 0
-    if batch:
-        yield batch
-
-
-def _length(item: Any) -> int:
-    return sum(map(len, item)) if isinstance(item, list | tuple) else len(item)
 
 
 def annotations(container: Container) -> tuple[Annotation, ...]:
@@ -85,14 +65,6 @@ def checked_texts(texts: Any, name: str) -> Iterator[Any]:
     return (checked(text, f"Row {row} of {name}") for row, text in enumerate(texts))
 
 
-def _copy(text: Text) -> Text:
-    """Scoring attaches arrays to sentences, which are too large to keep with every Doc."""
-    return Text(text.source, tuple([Sentence(s.terms, s.text, s.start) for s in text.sentences]))
-
-
-_recent_copy = lru_cache(maxsize=64)(_copy)
-
-
 @dataclass(frozen=True, slots=True)
 class Reader:
     nlp: Language
@@ -107,16 +79,17 @@ class Reader:
         return found[1]
 
     def one(self, container: Container) -> Text:
-        if not isinstance(container, Doc):
-            return self.analyser(container.text, annotations(container))
-        text = self.kept(container)
-        return _recent_copy(text) if len(text.source) <= SHORT else _copy(text)
+        if isinstance(container, Doc):
+            return self.kept(container)
+        return self.analyser(container.text, annotations(container))
 
     def many(self, items: Iterable[str | Container]) -> Iterator[Text]:
         """Strings go through the pipeline only if it has something to add to them."""
-        is_blank = all(isinstance(each, Component) for _, each in self.nlp.pipeline)
-        for batch in batches(items, 16 if is_blank else 256, size=50_000):
-            if not is_blank:
-                docs = iter(self.nlp.pipe(item for item in batch if isinstance(item, str)))
-                batch = [next(docs) if isinstance(item, str) else item for item in batch]
-            yield from [self.analyser(x) if isinstance(x, str) else self.one(x) for x in batch]
+        if all(isinstance(each, Component) for _, each in self.nlp.pipeline):
+            return (self.analyser(x) if isinstance(x, str) else self.one(x) for x in items)
+        return map(self.one, self._annotated(items))
+
+    def _annotated(self, items: Iterable[str | Container]) -> Iterator[Container]:
+        for batch in batches(items, 256, size=50_000):
+            docs = iter(self.nlp.pipe(item for item in batch if isinstance(item, str)))
+            yield from [next(docs) if isinstance(item, str) else item for item in batch]

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..analysis.terms import Text
-from ..storage import Array, State, nest, part
+from ..batching import batches, collector_paused, total_length
+from ..storage import Array, State, nest, nested, part
 from ..texts.comparison import System
 from ..texts.explanation import Explanation
 from ..texts.head import Head
@@ -51,9 +53,7 @@ class SimilarityComponent(Component):
 
             AdaptSettings.of(adaptation)
         self._system: System = system or Meaning(encoder)
-        self._fitted_system = self._system
-        if isinstance(self._system, Meaning):
-            self._fitted_system = replace(self._system, with_style=True)
+        self._fitted_system = self._system.for_fitting()
         super().__init__(nlp, name)
         self._adapt_settings = dict(adaptation)
         self._overrides_similarity = override_similarity
@@ -90,8 +90,11 @@ class SimilarityComponent(Component):
                 self.fit(pairs(), scale=(0, 1), method=method)
 
     def score_pairs(self, pairs: Iterable[Sequence[str | Container]]) -> Array:
-        scorer = self._scorer()
-        return np.fromiter((scorer.score(a, b) for a, b in self._read(pairs, 2)), float)
+        scorer, scores = self._scorer(), array("d")
+        for batch in batches(self._checked(pairs, 2), 512, size=100_000, length=total_length):
+            with collector_paused():
+                scores.extend(scorer.score(self._read(batch)))
+        return np.array(scores)
 
     def fit(
         self,
@@ -104,11 +107,10 @@ class SimilarityComponent(Component):
         from ..learn.fitting import fit_comparisons, unit_gold
 
         rows = list(rows)
-        pairs = self._read(rows, 3)
+        pairs = self._read(self._checked(rows, 3))
         gold = unit_gold([_checked_row(row, i, 3)[2] for i, row in enumerate(rows)], scale)
         scorer = self._scorer(is_fitting=True)
-        comparisons = (scorer.compare(a, b) for a, b in pairs)
-        self._head, report = fit_comparisons(scorer, comparisons, gold, scale, method)
+        self._head, report = fit_comparisons(scorer, scorer.compare(pairs), gold, scale, method)
         return report
 
     def adapt(
@@ -152,23 +154,21 @@ class SimilarityComponent(Component):
         system = self._fitted_system if is_fitting or self._head else self._system
         return Scorer(system, self._head or system.head(self._lang), tables)
 
-    def _read(self, rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[Text, Text]]:
-        def items() -> Iterator[Any]:
-            for number, row in enumerate(rows):
-                for item in _checked_row(row, number, width)[:2]:
-                    if (
-                        not isinstance(checked(item, f"Row {number}"), str)
-                        and item.doc.lang_ != self._lang
-                    ):
-                        raise ValueError(
-                            f"Row {number} holds a Doc in {item.doc.lang_!r}, but this pipeline is "
-                            f"for {self._lang!r}. Use a pipeline of the Doc's language."
-                        )
-                    yield item
+    def _checked(self, rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[Any, ...]]:
+        """The two texts of each row."""
+        for number, row in enumerate(rows):
+            pair = _checked_row(row, number, width)[:2]
+            for item in pair:
+                is_string = isinstance(checked(item, f"Row {number}"), str)
+                if not is_string and item.doc.lang_ != self._lang:
+                    raise ValueError(
+                        f"Row {number} holds a Doc in {item.doc.lang_!r}, but this pipeline is "
+                        f"for {self._lang!r}. Use a pipeline of the Doc's language."
+                    )
+            yield pair
 
-        texts = reader_of(self).many(items())
-        if isinstance(self._system, Meaning):
-            texts = self._system.prepared(texts)
+    def _read(self, pairs: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Text, Text]]:
+        texts = reader_of(self).many(chain.from_iterable(pairs))
         return zip(texts, texts, strict=True)
 
     def _fingerprint(self) -> str:
@@ -197,8 +197,7 @@ class SimilarityComponent(Component):
         return digest.hexdigest()
 
     def _state(self) -> State:
-        parts = {"head": self._head, "graph": self._graph}
-        return {k: v for name, p in parts.items() if p for k, v in nest(name, p.state()).items()}
+        return nested(head=self._head, graph=self._graph)
 
     def _restore(self, state: State) -> None:
         head, graph = part("head", state), part("graph", state)
@@ -248,7 +247,7 @@ def _prepared(a: Container, b: Any) -> tuple[Scorer, Text, Text]:
 
 def sts(a: Container, b: Container) -> float:
     scorer, text_a, text_b = _prepared(a, b)
-    return scorer.score(text_a, text_b)
+    return next(scorer.score([(text_a, text_b)]))
 
 
 def sts_explain(a: Container, b: Container) -> Explanation:

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..analysis.lexicon import get_lexicon
 from ..analysis.tokens import normalise
-from ..storage import Array, State, nest, part
+from ..storage import Array, State, nested, part
 from ..words.adaptation import Adaptation
 from ..words.vectors import VectorTable, shipped_vectors
 from .component import Component, Container, extend
@@ -130,8 +130,7 @@ class VectorsComponent(Component):
         return {k: v for k, v in vars(self).items() if k not in ("_factorised", "_vocab_table")}
 
     def _state(self) -> State:
-        parts = {"table": self._own, "adaptation": self._adaptation}
-        return {k: v for name, p in parts.items() if p for k, v in nest(name, p.state()).items()}
+        return nested(table=self._own, adaptation=self._adaptation)
 
     def _restore(self, state: State) -> None:
         table, adaptation = part("table", state), part("adaptation", state)

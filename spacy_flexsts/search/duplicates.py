@@ -11,8 +11,10 @@ FLAG_MARGIN = 0.4
 """A conflict lowers the score, so a pair with one is reported this far under the threshold."""
 _MEMBERS_CHECKED = 8
 
-Judge = Callable[[int, int], tuple[float, tuple[str, ...]]]
+Verdict = tuple[float, tuple[str, ...]]
 """The score of two texts, and the kinds of their conflicts."""
+Judge = Callable[[Sequence[int], int], dict[int, Verdict]]
+"""Compares each of some texts with one."""
 
 
 class Pair(NamedTuple):
@@ -53,17 +55,14 @@ def find_duplicates(
         near = [distinct[j] for j in next(neighbours)] if twin[i] == i else [twin[i]]
         if not texts[i].strip():
             continue
-        verdicts = {j: judge(j, i) for j in dict.fromkeys([*near, *(survivor[j] for j in near)])}
+        verdicts = judge(list(dict.fromkeys([*near, *(survivor[j] for j in near)])), i)
         matches = [
             j for j, (score, _) in verdicts.items() if survivor[j] == j and score >= threshold
         ]
         for j in sorted(matches, key=lambda j: (-verdicts[j][0], j)):
             members = clusters.get(j, [j])
-            verdicts |= {
-                k: judge(k, i)
-                for k in members[:_MEMBERS_CHECKED]
-                if k not in verdicts and twin[i] == i
-            }
+            if twin[i] == i:
+                verdicts |= judge([k for k in members[:_MEMBERS_CHECKED] if k not in verdicts], i)
             if not any(kinds for k, (_, kinds) in verdicts.items() if survivor[k] == j):
                 survivor[i] = j
                 clusters.setdefault(j, members).append(i)

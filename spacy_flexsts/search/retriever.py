@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ..analysis.terms import Text
 from ..storage import Array, State
-from ..texts.profile import profile
+from ..texts.profile import profile, term_arrays
 from ..words.vectors import shipped_vectors, unit_rows
 
 _OVERLAP = 1.5  # of shared stems against the cosine, in choosing candidates
@@ -20,9 +20,8 @@ _BLOCK = 16_000_000  # cells held at once
 
 def embed(text: Text, lang: str) -> Array:
     """The weighted sum of a text's word vectors, as int8."""
-    total = np.zeros(shipped_vectors(lang).matrix.shape[1])
-    for each in (profile(sentence, lang) for sentence in text.sentences):
-        total += each.weights[1].dot(each.vectors)
+    _, weights, vectors, _ = term_arrays([profile(each, lang) for each in text.sentences], lang)
+    total = weights[1].dot(vectors)
     return np.asarray(np.rint(127 * total / max(np.abs(total).max(), 1e-9)), np.int8)
 
 

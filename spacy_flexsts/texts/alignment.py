@@ -1,15 +1,14 @@
-"""The default system's word similarities: form, value, synonyms, acronyms and vectors."""
+"""The links that the default system makes by rule: synonyms, dates, spellings and acronyms."""
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ..analysis.calendar import date_parts
-from ..analysis.terms import Sentence, Word
-from ..words.relations import Meeting, Relations, get_relations, synonyms_and_opposites
-from ..words.semantic import adapted
-from ..words.tables import Tables
-from .profile import Profile, profile
+from ..analysis.terms import Word
+from ..storage import Array
+from ..words.relations import Meeting, synonyms_and_opposites
+from .profile import Profile
 
 MATCHED = 0.7
 """From this strength on, a link counts as saying the same thing."""
@@ -21,27 +20,25 @@ _RARE = 0.78  # the weight of a word that occurs about once in two million
 class Alignment:
     """Two sentences' similarity matrix, with the reason for each link that a rule made."""
 
-    def __init__(self, first: Sentence, second: Sentence, tables: Tables) -> None:
-        self.a, self.b = a, b = profile(first, tables.lang), profile(second, tables.lang)
+    __slots__ = ("a", "b", "cosines", "loose_a", "loose_b", "matrix", "opposites", "reasons")
+
+    def __init__(
+        self,
+        a: Profile,
+        b: Profile,
+        matrix: Array,
+        cosines: Array,
+        loose_a: list[int],
+        loose_b: list[int],
+    ) -> None:
+        """Adds links to `matrix`. The rules look only at loose terms: those with no partner of
+        the same stem."""
+        self.a, self.b, self.matrix, self.cosines = a, b, matrix, cosines
+        self.loose_a, self.loose_b = loose_a, loose_b
         self.reasons: dict[tuple[int, int], str] = {}
-        equal = a.keys.T[:, :, None] == b.keys.T[:, None, :]
-        self.by_form = np.maximum(equal[0] | equal[1], equal[2] * 0.9)
-        self.cosines = a.vectors.dot(b.vectors.T)
-        for i in a.vectorless:
-            self.cosines[i] = 0
-        for j in b.vectorless:
-            self.cosines[:, j] = 0
-        by_vector = self.cosines
-        if tables.adaptation:
-            by_vector = adapted(np.maximum(by_vector, 0), first, second, tables)
-        self.matrix = np.maximum(self.by_form, 0.9 * by_vector)
-        self.best_forms = np.maximum.reduce(self.by_form, 1), np.maximum.reduce(self.by_form, 0)
-        # The terms that have no partner of the same stem: all that the rules below look at.
-        self.loose_a = [i for i, best in enumerate(self.best_forms[0].tolist()) if not best]
-        self.loose_b = [j for j, best in enumerate(self.best_forms[1].tolist()) if not best]
         self.opposites: list[Meeting] = []
-        if self.loose_a and self.loose_b:
-            self._link_relations(get_relations(tables.lang))
+        if loose_a and loose_b:
+            self._link_relations()
             if a.values and b.values:
                 self._link_dates()
             for side in (0, 1):
@@ -75,11 +72,10 @@ class Alignment:
         cells = [(j, i) if side else (i, j) for i, j in enumerate(self.partners(side))]
         return [(*c, self.reasons.get(c, "vector")) for c in cells if self.matrix[c] >= _SHOWN]
 
-    def _link_relations(self, relations: Relations) -> None:
+    def _link_relations(self) -> None:
         rows, columns = self.loose_a, self.loose_b
         synonyms, opposites = synonyms_and_opposites(
-            relations.of_words([self.a.words[i] for i in rows]),
-            relations.of_words([self.b.words[j] for j in columns]),
+            [self.a.entries[i].related for i in rows], [self.b.entries[j].related for j in columns]
         )
         self.opposites = [Meeting(rows[x], columns[y], concept) for x, y, concept in opposites]
         for x, y, concept in synonyms:
@@ -109,14 +105,16 @@ class Alignment:
 
     def _link_acronyms(self, side: int) -> None:
         own, other, loose, others = self.view(side)
-        for i in [i for i in loose if len(own.words[i].norm) <= 6]:
+        initials = "".join([word.norm[0] for word in other.words])
+        for i in loose:
+            if (first := initials.find(own.words[i].norm)) < 0:
+                continue
             term = own.terms[i]
             is_acronym = term.text.isupper() or term.word.pos in ("", "PROPN")
-            if not (is_acronym and len(term.norm) > 1 and term.kind == "word"):
+            if not (is_acronym and 1 < len(term.norm) <= 6 and term.kind == "word"):
                 continue
-            first = "".join([word.norm[0] for word in other.words]).find(term.norm)
             expansion = range(first, first + len(term.norm))
-            if first < 0 or sum(j not in others for j in expansion) > len(expansion) // 3:
+            if sum(j not in others for j in expansion) > len(expansion) // 3:
                 continue
             is_marked = term.text.isupper() and not own.text.isupper()
             if is_marked or len(expansion) > 2 or term.word.weight > 0.55:

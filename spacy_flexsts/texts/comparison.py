@@ -1,6 +1,6 @@
 """What comparing two texts yields, and the shape of a system."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -8,6 +8,8 @@ from ..analysis.terms import Sentence, Term, Text
 from ..storage import Array
 from ..words.tables import Tables
 from .head import Head
+
+Pair = tuple[Text, Text]
 
 
 class Conflict(NamedTuple):
@@ -49,7 +51,10 @@ class System(Protocol):
     @property
     def feature_names(self) -> Sequence[str]: ...
 
-    def compare(self, a: Text, b: Text, tables: Tables) -> Comparison: ...
+    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]: ...
+
+    def for_fitting(self) -> "System":
+        """The system whose features a user's own head reads."""
 
     def head(self, lang: str) -> Head | None:
         """The head to use until one is fitted."""

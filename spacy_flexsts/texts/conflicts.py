@@ -1,7 +1,8 @@
 """Find what two aligned sentences disagree on: polarity, values and names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ..analysis.terms import Term
 from .alignment import MATCHED, Alignment
@@ -26,8 +27,9 @@ def settle_polarity(alignment: Alignment) -> list[Conflict]:
     return list(_polarity(alignment)) if has_any else []
 
 
-def other_conflicts(alignment: Alignment) -> list[Conflict]:
+def all_conflicts(alignment: Alignment, of_polarity: list[Conflict]) -> list[Conflict]:
     return [
+        *of_polarity,
         *_opposed_stop_words(alignment),
         *_values(alignment),
         *_names(alignment),
@@ -180,13 +182,19 @@ def _is_unanswered_value(alignment: Alignment, side: int, i: int) -> bool:
 def _against_singular(alignment: Alignment, side: int, left: list[int]) -> Iterator[Conflict]:
     """Two pills against a pill."""
     own, other, _, _ = alignment.view(side)
-    by_form = alignment.by_form.T if side else alignment.by_form
     for i in left:
         if own.words[i].kind == "number" and own.words[i].norm != "1" and i + 1 < len(own.terms):
-            partner = other.terms[int(by_form[i + 1].argmax())]
-            is_counted = by_form[i + 1].any() and not own.terms[i + 1].lead
-            if is_counted and not own.meaning.singulars.isdisjoint(partner.lead[-1:]):
+            partner = _same_form(own.terms[i + 1], other.terms)
+            is_counted = not own.terms[i + 1].lead
+            if partner and is_counted and not own.meaning.singulars.isdisjoint(partner.lead[-1:]):
                 yield _sided("number", side, tuple(own.terms[i : i + 2]), (partner,))
+
+
+def _same_form(term: Term, others: Sequence[Term]) -> Term | None:
+    """The first with the same norm or lemma, or else the first with the same stem."""
+    norm, lemma, stem = term.word.keys
+    close = (each for each in others if each.word.keys[0] == norm or each.word.keys[1] == lemma)
+    return next(chain(close, (each for each in others if each.word.keys[2] == stem)), None)
 
 
 def _names(alignment: Alignment) -> Iterator[Conflict]:

@@ -1,18 +1,17 @@
 """The default system's features. Each of them rises as two sentences agree more."""
 
-import math
-from collections.abc import Callable, Sequence, Set
-from operator import add
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ..analysis.terms import Sentence
 from ..storage import Array
-from ..words.encoder import encode
-from .alignment import Alignment
+from ..words.encoder import Encoded, encode
+from .batch import Batch
 from .comparison import Conflict
 from .conflicts import KINDS
-from .profile import CLASSES
+from .entries import CLASSES
+from .ngrams import bigram_overlap, trigram_overlaps
 
 _COVERAGES = (
     "form: {} by rarity",
@@ -20,6 +19,7 @@ _COVERAGES = (
     "meaning: {} by salience",
     "topic: {} by salience",
 )
+_WEIGHTS, _MEASURES = np.array([[0, 0, 1, 1], [1, 2, 0, 2]])  # of _COVERAGES, in `features`
 _STATISTICS = ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
 NAMES = (
     "meaning: coverage",
@@ -36,85 +36,87 @@ NAMES = (
 """A name is a group, a colon and a feature."""
 CONFLICTS_FROM = 0.62
 """A conflict costs in step with the coverage above this; under it, little is left to lose."""
-_NO_CONFLICTS = [0.0] * len(KINDS)
 ENCODER_NAMES = tuple(
     f"encoder: {name}"
     for name in ("cosine", "squared cosine", "lower coverage", "higher coverage", "weakest link")
 )
 
 
-def features(
-    alignment: Alignment, weights: tuple[Array, Array], conflicts: Callable[[], Sequence[Conflict]]
-) -> list[float]:
-    """`weights` has a side's (rarity, salience, *CLASSES) in rows, and its terms in columns."""
-    a, b = alignment.a, alignment.b
-    (sums_a, vectors_a), (sums_b, vectors_b) = (
-        _side(alignment, 0, weights),
-        _side(alignment, 1, weights),
-    )
-    unmatched, unshared, _, total = map(add, sums_a[0], sums_b[0])
+def features(batch: Batch, conflicts: Sequence[Callable[[], Sequence[Conflict]]]) -> Array:
+    """A row of NAMES for each pair."""
+    # What each term lacks by meaning, by form and by topic, and 1 to give the total weight.
+    best = batch.best_matches()
+    lacking = 1 - np.array([best, batch.best_forms, np.minimum(2 * best, 1), np.zeros(len(best))])
+    sums = np.add.reduceat(batch.weights[:, None] * lacking, batch.starts, axis=2)
+    sums = sums.reshape(*sums.shape[:2], -1, 2)  # (weights, lacking, pairs, sides)
+    pooled = sums[..., 0] + sums[..., 1]
+    unmatched, unshared, _, total = pooled[0]
     coverage = 1 - unmatched / total
-    values = [coverage]
-    for weight, measure in ((0, 1), (0, 2), (1, 0), (1, 2)):  # as in _COVERAGES
-        x, y = sums_a[weight][measure], sums_b[weight][measure]
-        low, high = 1 - x / sums_a[weight][3], 1 - y / sums_b[weight][3]
-        values += (low, high) if low < high else (high, low)
-        values += (1 / (1 + x), 1 / (1 + y)) if x < y else (1 / (1 + y), 1 / (1 + x))
-    for row in range(2, 2 + len(CLASSES)):
-        x, y = sums_a[row][0], sums_b[row][0]
-        values += (1 / (1 + x), 1 / (1 + y)) if x < y else (1 / (1 + y), 1 / (1 + x))
-        values.append(1 - (x + y) / total)
 
-    vectors = np.concatenate((vectors_a, vectors_b))
-    (aa, _, ab, _), (_, xx, _, xy), (_, _, bb, _), (_, _, _, yy) = vectors.dot(vectors.T).tolist()
-    values += (
+    left = sums[_WEIGHTS, _MEASURES]
+    by_measure = (*_ordered(1 - left / sums[_WEIGHTS, 3]), *_ordered(1 / (1 + left))[::-1])
+    by_class = (*_ordered(1 / (1 + sums[2:, 0]))[::-1], 1 - pooled[2:, 0] / total)
+    (aa, xx, bb, yy), (ab, xy) = _products(batch, lacking[3::-2] * batch.weights[1])
+    of_wholes = (
         1 - 4 / (4 + total - unshared),
         _cosine(ab, aa, bb),
-        1 / (1 + math.sqrt(max(aa + bb - 2 * ab, 0))),
+        1 / (1 + np.sqrt(np.maximum(aa + bb - 2 * ab, 0))),
         1 - unshared / total * (1 - _cosine(xy, xx, yy)),
-        _dice(a.trigrams, b.trigrams),
-        _dice(a.bigrams, b.bigrams),
+        trigram_overlaps(batch.sides),
+        [bigram_overlap(each.a, each.b) for each in batch.alignments],
     )
-    kinds = coverage > CONFLICTS_FROM and {conflict.kind for conflict in conflicts()}
-    if not kinds:
-        return values + _NO_CONFLICTS
-    # Several kinds share one cost, which must not grow faster than agreement raises the score.
-    cost = (coverage - CONFLICTS_FROM) / (1 - CONFLICTS_FROM) / len(kinds)
-    return values + [-cost * (kind in kinds) for kind in KINDS]
-
-
-def _side(
-    alignment: Alignment, side: int, weights: tuple[Array, Array]
-) -> tuple[list[list[float]], Array]:
-    """For each row of weights, what is unmatched by meaning, by form and by topic, and its total;
-    and the vectors of the whole side and of its terms without a partner of the same stem."""
-    best = np.maximum.reduce(alignment.matrix, 1 - side)
-    lacking = np.zeros((4, len(best)))
-    lacking[0], lacking[1], lacking[2] = (
-        best,
-        alignment.best_forms[side],
-        np.minimum(best + best, 1),
+    groups = (
+        np.array(each).swapaxes(0, 1).reshape(-1, len(total)) for each in (by_measure, by_class)
     )
-    lacking = 1 - lacking
-    mix = (lacking[3::-2] * weights[side][1]).astype(np.float32)
-    vectors = (alignment.b if side else alignment.a).vectors
-    return weights[side].dot(lacking.T).tolist(), mix.dot(vectors)
+    return np.concatenate(
+        (coverage[None], *groups, np.array(of_wholes), _costs(coverage, conflicts))
+    ).T
 
 
-def _cosine(xy: float, xx: float, yy: float) -> float:
-    return xy / math.sqrt(xx * yy) if xx * yy > 0 else 0.0
+def _ordered(values: Array) -> tuple[Array, Array]:
+    """The lower and the higher of the two sides' values."""
+    a, b = values[..., 0], values[..., 1]
+    return np.minimum(a, b), np.maximum(a, b)
 
 
-def _dice(x: Set[object], y: Set[object]) -> float:
-    return 2 * len(x & y) / (len(x) + len(y))
+def _products(batch: Batch, mix: Array) -> tuple[Array, Array]:
+    """A side has two vectors, its terms' weighted by the two rows of `mix`. For each pair, these
+    are the four squared lengths, and the two products across the sides."""
+    mix, vectors = mix.astype(np.float32), batch.vectors
+    sums = np.array([mix[:, each].dot(vectors[each]) for each in batch.spans], float)
+    sums = sums.reshape(-1, 4, vectors.shape[1])
+    return np.vecdot(sums, sums).T, np.vecdot(sums[:, :2], sums[:, 2:]).T
+
+
+def _cosine(xy: Array, xx: Array, yy: Array) -> Array:
+    """0 for a vector of length 0."""
+    return np.asarray(xy / np.sqrt(np.maximum(xx * yy, 1e-30)))
+
+
+def _costs(coverage: Array, conflicts: Sequence[Callable[[], Sequence[Conflict]]]) -> Array:
+    """Several kinds share one cost, which must not grow faster than agreement raises the score."""
+    costs = np.zeros((len(KINDS), len(coverage)))
+    for pair, covered in enumerate(coverage.tolist()):
+        if covered > CONFLICTS_FROM:
+            kinds = {conflict.kind for conflict in conflicts[pair]()}
+            for kind in kinds:
+                cost = (covered - CONFLICTS_FROM) / (1 - CONFLICTS_FROM) / len(kinds)
+                costs[KINDS.index(kind), pair] = -cost
+    return costs
 
 
 def encoder_features(
-    name: str, a: Sentence, b: Sentence, weights: tuple[Array, Array]
-) -> list[float]:
-    x, y = encode(name, a), encode(name, b)
+    name: str, pairs: Sequence[tuple[Sentence, Sentence]], batch: Batch
+) -> list[list[float]]:
+    """A row of ENCODER_NAMES for each pair."""
+    sides = encode(name, [sentence for pair in pairs for sentence in pair])
+    rarity = [batch.weights[0, span] for span in batch.spans]
+    return list(map(_in_context, sides[::2], sides[1::2], rarity[::2], rarity[1::2]))
+
+
+def _in_context(x: Encoded, y: Encoded, rarity_x: Array, rarity_y: Array) -> list[float]:
     matrix = x.terms @ y.terms.T
-    best_a, best_b = matrix.max(axis=1), matrix.max(axis=0)
-    covered = [np.average(best_a, weights=weights[0][0]), np.average(best_b, weights=weights[1][0])]
+    best_x, best_y = matrix.max(axis=1), matrix.max(axis=0)
+    covered = [np.average(best_x, weights=rarity_x), np.average(best_y, weights=rarity_y)]
     cosine = max(float(x.sentence @ y.sentence), 0.0)
-    return [cosine, cosine**2, *sorted(covered), float(min(best_a.min(), best_b.min()))]
+    return [cosine, cosine**2, *sorted(covered), float(min(best_x.min(), best_y.min()))]

@@ -33,12 +33,12 @@ class Trees:
     value: Array
     depth: int
 
-    def predict(self, features: Array) -> float:
-        nodes = self.roots
+    def predict(self, features: Array) -> Array:
+        rows, nodes = np.arange(len(features))[:, None], np.tile(self.roots, (len(features), 1))
         for _ in range(self.depth):
-            is_over = features[self.feature[nodes]] > self.threshold[nodes]
+            is_over = features[rows, self.feature[nodes]] > self.threshold[nodes]
             nodes = self.children[nodes, is_over.astype(np.intp)]
-        return float(self.value[nodes].sum())
+        return np.asarray(self.value[nodes].sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +58,16 @@ class Head:
             weights, biases = [*weights, *self.hidden.weights], [*biases, *self.hidden.biases]
         return np.array(weights, np.float32), np.array(biases, np.float32)
 
-    def predict(self, features: Array) -> float:
-        """One pair at a time, so that no rounding depends on the batch. Not yet clipped."""
-        row: Any = features.astype(np.float32)
+    def predict(self, features: Array) -> Array:
+        """A score for each row, not yet clipped."""
+        rows: Any = features.astype(np.float32, order="C")
         weights, biases = self._layer
-        units = _OPS.gemm(row[None], weights, trans2=True)[0] + biases
-        score = float(units[0])
+        # One product a row, because BLAS rounds a row by its place in a larger one.
+        units = np.concatenate([_OPS.gemm(row, weights.T) for row in rows[:, None]]) + biases
+        scores: Array = units[:, 0].astype(float)
         if self.hidden:
-            score += float(np.tanh(units[1:]).dot(self.hidden.output))
-        return score + self.trees.predict(row) if self.trees else score
+            scores += np.vecdot(np.tanh(units[:, 1:]), self.hidden.output)
+        return scores + self.trees.predict(rows) if self.trees else scores
 
     def state(self) -> State:
         state = {"weights": self.weights, "bias": self.bias}

@@ -2,26 +2,30 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import starmap, zip_longest
+from operator import eq
+from typing import Self
 
 import numpy as np
 
 from ..analysis.terms import Sentence, Text
 from ..analysis.tokens import get_tokenizer
+from ..batching import batches
 from ..storage import SHIPPED
-from ..words.encoder import KEPT, prefetch, require_encoder
+from ..words.encoder import require_encoder
 from ..words.tables import Tables
-from .alignment import Alignment
-from .comparison import Comparison, Conflict, Match
-from .conflicts import other_conflicts, settle_polarity
+from .batch import Batch
+from .comparison import Comparison, Match, Pair
+from .conflicts import all_conflicts, settle_polarity
 from .features import ENCODER_NAMES, NAMES, encoder_features, features
 from .head import Head, Hidden
-from .sentences import align_sentences, joined, passages
+from .sentences import align_sentences
 from .style import STYLE_NAMES, style_features
 
 _JOIN, _CUT, _PARTNERS = 48, 80, 3
+_BATCH = 128  # pairs of sentences
 
 
 @dataclass(frozen=True)
@@ -42,54 +46,50 @@ class Meaning:
     def head(self, lang: str) -> Head:
         return _shipped_head(lang, self)
 
-    def prepared(self, texts: Iterator[Text]) -> Iterator[Text]:
-        """Pass texts through, having the encoder read the short ones ahead, in batches."""
-        while self.encoder and (batch := list(islice(texts, KEPT // 2))):
-            short = (text for text in batch if 0 < sum(map(len, text.sentences)) <= _JOIN)
-            prefetch(self.encoder, [joined(text).text for text in short])
-            yield from batch
-        yield from texts
+    def for_fitting(self) -> Self:
+        return replace(self, with_style=True)
 
-    def compare(self, a: Text, b: Text, tables: Tables) -> Comparison:
-        if not (a.sentences and b.sentences):
-            score = _by_surface(a.source, b.source, tables.lang)
-            return Comparison(np.zeros(len(self.feature_names)), ([], []), score)
-        units = passages(a, b, join=_JOIN, cut=_CUT)
-        comparison = align_sentences(
-            *units, lambda x, y: self._match(x, y, tables), partners=_PARTNERS, by_length=True
+    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]:
+        match = partial(self._match, tables)
+        found = align_sentences(
+            pairs, match, join=_JOIN, cut=_CUT, partners=_PARTNERS, by_length=True
         )
-        if _reading(a) == _reading(b) and not comparison.conflicts():
-            comparison.score = 1.0
-        return comparison
+        for (a, b), comparison in zip(pairs, found, strict=True):
+            if comparison is None:
+                score = _by_surface(a.source, b.source, tables.lang)
+                comparison = Comparison(np.zeros(len(self.feature_names)), ([], []), score)
+            elif (
+                all(starmap(eq, zip_longest(_reading(a), _reading(b))))
+                and not comparison.conflicts()
+            ):
+                comparison.score = 1.0
+            yield comparison
 
-    def _match(self, a: Sentence, b: Sentence, tables: Tables) -> Match:
-        alignment = Alignment(a, b, tables)
-        polarity = settle_polarity(alignment)
+    def _match(
+        self, tables: Tables, sentences: Iterator[tuple[Sentence, Sentence]]
+    ) -> Iterator[Match]:
+        for pairs in batches(sentences, _BATCH):
+            batch = Batch(pairs, tables)
+            conflicts = [
+                partial(all_conflicts, each, settle_polarity(each)) for each in batch.alignments
+            ]
+            rows = features(batch, conflicts)
+            if self.with_style:
+                rows = np.hstack((rows, list(map(style_features, batch.alignments))))
+            if self.encoder:
+                rows = np.hstack((rows, encoder_features(self.encoder, pairs, batch)))
+            for (a, b), each, row, find in zip(
+                pairs, batch.alignments, rows, conflicts, strict=True
+            ):
+                yield Match(a, b, each.matrix, (row, row), each.links, find)
 
-        def conflicts() -> list[Conflict]:
-            return polarity + other_conflicts(alignment)
 
-        weights = (
-            tables.emphasised(alignment.a.weights, a),
-            tables.emphasised(alignment.b.weights, b),
-        )
-        values = features(alignment, weights, conflicts)
-        if self.with_style:
-            values += style_features(alignment)
-        if self.encoder:
-            values += encoder_features(self.encoder, a, b, weights)
-        row = np.array(values)
-        return Match(a, b, alignment.matrix, (row, row), alignment.links, conflicts)
-
-
-def _reading(text: Text) -> list[str]:
+def _reading(text: Text) -> Iterator[str]:
     """What must be equal, in order, for a score of exactly 1. A value stands for its unit too."""
-    return [
-        word.norm if word.kind in ("word", "negation") else word.lemma
-        for sentence in text.sentences
-        for word in sentence.words
-        if word.kind != "unit"
-    ]
+    for sentence in text.sentences:
+        for word in sentence.words:
+            if word.kind != "unit":
+                yield word.norm if word.kind in ("word", "negation") else word.lemma
 
 
 def _by_surface(a: str, b: str, lang: str) -> float:

@@ -1,53 +1,17 @@
 """What the default system works out once for a sentence, whatever it is compared with."""
 
-from array import array
-from collections.abc import Callable
-from functools import cache, lru_cache
-from itertools import pairwise
-from sys import intern
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..analysis.languages import get_language
-from ..analysis.terms import VALUE_KINDS, Sentence, Word
+from ..analysis.terms import VALUE_KINDS, Sentence
+from ..storage import Array
 from ..words.vectors import shipped_vectors
+from .entries import CLASSES, RECORD, entries
 
-CLASSES = ("values", "names", "verbs", "nouns", "negations")
-_CLASS_OF = {"NUM": "values", "VERB": "verbs", "NOUN": "nouns"}
-
-
-class _Entry(NamedTuple):
-    """A word as bytes, which join into a sentence's arrays far faster than arrays stack."""
-
-    keys: bytes  # int64: the hashes of its norm, lemma and stem
-    weights: bytes  # float64: rarity, salience, and rarity again under its one of CLASSES
-    vector: bytes  # float32, of length 1
-    trigrams: tuple[str, ...]
-    is_plain: bool  # a word with a vector, and neither a value nor a negation
-    has_vector: bool
-
-
-@cache
-def _entries(lang: str) -> Callable[[Word], _Entry]:
-    table = shipped_vectors(lang)
-
-    @lru_cache(maxsize=40_000)
-    def entry(word: Word) -> _Entry:
-        (row,) = table.rows([word])
-        own = "negations" if word.kind == "negation" else _CLASS_OF.get(word.pos)
-        weights = [word.weight, table.salience[row], *[word.weight * (c == own) for c in CLASSES]]
-        padded = f" {word.norm[:40]} "
-        return _Entry(
-            array("q", word.keys).tobytes(),
-            array("d", weights).tobytes(),
-            table.unit(row, word).tobytes(),
-            tuple([intern(padded[i : i + 3]) for i in range(len(padded) - 2)]),
-            row >= 0 and word.kind == "word",
-            row >= 0,
-        )
-
-    return entry
+_NAMES = 2 + CLASSES.index("names")
 
 
 class Profile:
@@ -56,35 +20,17 @@ class Profile:
     def __init__(self, sentence: Sentence, lang: str) -> None:
         self.lang, self.terms, self.text = lang, sentence.terms, sentence.text
         self.words = words = sentence.words
+        self.entries = entries(words, lang)
         self.meaning = get_language(lang).meaning
-        size = len(words)
-        keys, weights, vectors, trigrams, is_plain, has_vector = zip(
-            *map(_entries(lang), words), strict=True
-        )
-        self.keys = np.ndarray((size, 3), np.int64, b"".join(keys))
-        self.vectors = np.ndarray((size, len(vectors[0]) // 4), np.float32, b"".join(vectors))
-        self.weights = np.ndarray((size, 2 + len(CLASSES)), float, bytearray().join(weights)).T
-        self.trigrams: set[str] = set().union(*trigrams)
-
+        self.stems = [word.stem for word in words]
         self.values: list[int] = []
         self.negations: list[int] = []
-        self.vectorless: list[int] = []
-        for i in [] if all(is_plain) else [i for i in range(size) if not is_plain[i]]:
-            if words[i].kind in VALUE_KINDS:
+        for i, word in enumerate(words):
+            if word.kind in VALUE_KINDS:
                 self.values.append(i)
-            elif words[i].kind == "negation":
+            elif word.kind == "negation":
                 self.negations.append(i)
-            if not has_vector[i]:
-                self.vectorless.append(i)
         self.names = self._names()
-        for i in self.names:
-            self.weights[2:, i] = (0, words[i].weight, 0, 0, 0)
-
-        self.stems = stems = [word.stem for word in words]
-        distinct = list(dict.fromkeys(stems))
-        if len(distinct) < size:  # A repeated word shares one weight, and so adds nothing.
-            self.weights /= [stems.count(stem) for stem in stems]
-        self.bigrams = set(pairwise(["", *distinct, ""]))
 
     def _names(self) -> list[int]:
         """By capital, tag or lexicon. In a title, or all in one case, capitals say nothing."""
@@ -120,3 +66,34 @@ def profile(sentence: Sentence, lang: str) -> Profile:
         sentence.memo["profile"] = Profile(sentence, lang)
     found: Profile = sentence.memo["profile"]
     return found
+
+
+def term_arrays(sides: Sequence[Profile], lang: str) -> tuple[Array, Array, Array, Array]:
+    """The terms of all these sentences, end to end:
+
+    - keys (3, terms): the hashes of the norm, lemma and stem;
+    - weights (2 + CLASSES, terms): rarity, salience, and rarity again under the term's class;
+    - vectors (terms, dimensions), of length 1;
+    - whether each vector is the word's own, not a stand-in.
+    """
+    joined = bytearray().join([entry.record for side in sides for entry in side.entries])
+    records: Array = np.frombuffer(joined, RECORD)
+    keys, rows = records["keys"].T, records["row"]
+    weights: Array = records["weights"].T
+    names: list[int] = []
+    repeated: list[int] = []
+    counts: list[int] = []
+    start = 0
+    for side in sides:
+        stems = side.stems
+        names += [start + i for i in side.names]
+        if len(set(stems)) < len(stems):
+            repeated += range(start, start + len(stems))
+            counts += map(Counter(stems).__getitem__, stems)
+        start += len(stems)
+    if names:
+        weights[2:, names] = 0
+        weights[_NAMES, names] = weights[0, names]
+    if repeated:  # A repeated word shares one weight, and so adds nothing.
+        weights[:, repeated] /= counts
+    return keys, weights, shipped_vectors(lang).units(rows, keys[2]), rows >= 0

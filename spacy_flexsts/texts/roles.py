@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from ..analysis.terms import Word
 from ..analysis.wordnet import get_wordnet
 from .alignment import MATCHED, Alignment
 from .comparison import Conflict
@@ -111,13 +110,15 @@ def _is_predicate(side: Profile, i: int) -> bool:
     word = side.words[i]
     if word.kind != "word" or i in side.names or _has_article(side, i):
         return False
-    return word.lemma not in side.meaning.symmetric and _can_be_verb(side.lang, word)
+    if word.lemma in side.meaning.symmetric:
+        return False
+    return word.pos in ("ADJ", "") or _can_be_verb(side.lang, word.lemma)
 
 
 @lru_cache(maxsize=20_000)
-def _can_be_verb(lang: str, word: Word) -> bool:
+def _can_be_verb(lang: str, lemma: str) -> bool:
     wordnet = get_wordnet(lang)
-    return word.pos in ("ADJ", "") or any(s in wordnet.verbs for s in wordnet.senses(word.lemma))
+    return any(sense in wordnet.verbs for sense in wordnet.senses(lemma))
 
 
 def _is_passive(side: Profile, verb: int) -> bool:

@@ -1,12 +1,19 @@
 """A system, its head and its tables: the one path from two texts to a score."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
 
 from ..analysis.terms import Text
+from ..batching import batches
 from ..words.tables import Tables
-from .comparison import Comparison, System
+from .comparison import Comparison, Pair, System
 from .explanation import Explanation, explain
 from .head import Head
+
+_PAIRS, _CHARACTERS = 128, 50_000  # the most in a batch
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,27 +22,42 @@ class Scorer:
     head: Head | None
     tables: Tables
 
-    def compare(self, a: Text, b: Text) -> Comparison:
-        """The texts go in a fixed order, so that no tie or rounding can break the symmetry."""
-        return self.system.compare(*((b, a) if _is_reversed(a, b) else (a, b)), self.tables)
+    def compare(self, pairs: Iterable[Pair]) -> Iterator[Comparison]:
+        return chain.from_iterable(self._compared(pairs))
 
-    def score_of(self, comparison: Comparison) -> float:
-        if comparison.score is not None:
-            return comparison.score
+    def judge(self, pairs: Iterable[Pair]) -> Iterator[tuple[float, Comparison]]:
+        """Each pair's score, with the comparison that gave it."""
+        for batch in self._compared(pairs):
+            yield from zip(self._scores(batch), batch, strict=True)
+
+    def score(self, pairs: Iterable[Pair]) -> Iterator[float]:
+        return chain.from_iterable(map(self._scores, self._compared(pairs)))
+
+    def explain(self, a: Text, b: Text) -> Explanation:
+        ((score, comparison),) = self.judge([(a, b)])
+        return explain(a, b, comparison, score, self.tables.lang, is_reversed=_is_reversed(a, b))
+
+    def _compared(self, pairs: Iterable[Pair]) -> Iterator[list[Comparison]]:
+        """The texts go in a fixed order, so that no tie or rounding can break the symmetry."""
+        ordered = ((b, a) if _is_reversed(a, b) else (a, b) for a, b in pairs)
+        for batch in batches(ordered, _PAIRS, size=_CHARACTERS, length=_length):
+            yield list(self.system.compare(batch, self.tables))
+
+    def _scores(self, batch: list[Comparison]) -> list[float]:
         if self.head is None:
             raise ValueError(
                 "This system has no head yet. Call fit(rows) on the component, run "
                 "'flexsts train', or give it pairs in the config's [initialize] block."
             )
-        return min(max(self.head.predict(comparison.features), 0.0), 1.0)
+        scores = self.head.predict(np.array([each.features for each in batch])).tolist()
+        return [
+            min(max(score, 0.0), 1.0) if each.score is None else each.score
+            for score, each in zip(scores, batch, strict=True)
+        ]
 
-    def score(self, a: Text, b: Text) -> float:
-        return self.score_of(self.compare(a, b))
 
-    def explain(self, a: Text, b: Text) -> Explanation:
-        comparison = self.compare(a, b)
-        score = self.score_of(comparison)
-        return explain(a, b, comparison, score, self.tables.lang, is_reversed=_is_reversed(a, b))
+def _length(pair: Pair) -> int:
+    return len(pair[0].source) + len(pair[1].source)
 
 
 def _is_reversed(a: Text, b: Text) -> bool:

@@ -1,19 +1,20 @@
 """The papers' systems: one word measure and one aligner, or a regression over several such."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
-from ..analysis.terms import Sentence, Text
+from ..analysis.terms import Sentence
 from ..storage import Array
 from ..words.aligners import Aligner, Links, Maximum, SameType, grammatical_types
-from ..words.relations import get_relations, synonyms_and_opposites
+from ..words.relations import synonyms_and_opposites
 from ..words.tables import Tables, WordMeasure
-from .comparison import Comparison, Match, System
+from .comparison import Comparison, Match, Pair, System
+from .entries import entries
 from .head import Head
-from .sentences import align_sentences, passages
+from .sentences import align_sentences
 
 Normaliser = Literal["each", "both", "shorter"]
 _LONGEST = 400
@@ -41,11 +42,18 @@ class Symbolic:
     def head(self, lang: str) -> Head:
         return Head(np.ones(1), 0.0)
 
-    def compare(self, a: Text, b: Text, tables: Tables) -> Comparison:
-        if not (a.sentences and b.sentences):
-            return Comparison(np.zeros(1), ([], []), score=0.0)
-        units = passages(a, b, join=0 if self.split_sentences else _LONGEST, cut=_LONGEST)
-        return align_sentences(*units, lambda x, y: self._match(x, y, tables), partners=_PARTNERS)
+    def for_fitting(self) -> Self:
+        return self
+
+    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]:
+        for comparison in align_sentences(
+            pairs,
+            lambda sentences: (self._match(a, b, tables) for a, b in sentences),
+            join=0 if self.split_sentences else _LONGEST,
+            cut=_LONGEST,
+            partners=_PARTNERS,
+        ):
+            yield comparison or Comparison(np.zeros(1), ([], []), score=0.0)
 
     def _match(self, a: Sentence, b: Sentence, tables: Tables) -> Match:
         """FlexSTS formula 3, in both directions."""
@@ -57,7 +65,7 @@ class Symbolic:
             )
         matrix = matrix.clip(0, 1)
         ahead, back = self.aligner(matrix, a, b), self.aligner(matrix.T, b, a)
-        p_a, p_b = (tables.emphasised(self._weights(side), side) for side in (a, b))
+        p_a, p_b = (tables.emphasised(self._weights(side), side.words) for side in (a, b))
         totals = np.array(
             [
                 p_a @ self._strengths(matrix, ahead, a, b, tables.lang),
@@ -97,9 +105,8 @@ class Symbolic:
         cost = np.array([term.word.weight * (1 if term.pos in _HEAVY else 0.5) for term in a])
         penalised = np.where(strengths < 0.05, -cost, strengths)
         if not any(word.kind == "negation" for word in a.words + b.words):
-            relations = get_relations(lang)
             linked = set(zip(rows.tolist(), columns.tolist(), strict=True))
-            related = (relations.of_words(side.words) for side in (a, b))
+            related = ([each.related for each in entries(side.words, lang)] for side in (a, b))
             for i, j, _ in synonyms_and_opposites(*related)[1]:
                 if strengths[i] < 0.05 or ((i, j) in linked and a[i].lemma != b[j].lemma):
                     penalised[i] = -0.5
@@ -121,8 +128,11 @@ class Learned:
     def head(self, lang: str) -> None:
         return None
 
-    def compare(self, a: Text, b: Text, tables: Tables) -> Comparison:
-        parts = [system.compare(a, b, tables) for system in self.systems]
-        ahead, back = ([match for part in parts for match in part.matches[i]] for i in (0, 1))
-        features = np.concatenate([part.features for part in parts])
-        return Comparison(features, (ahead, back), score=None if ahead else 0.0)
+    def for_fitting(self) -> Self:
+        return self
+
+    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]:
+        for parts in zip(*(system.compare(pairs, tables) for system in self.systems), strict=True):
+            ahead, back = ([match for part in parts for match in part.matches[i]] for i in (0, 1))
+            features = np.concatenate([part.features for part in parts])
+            yield Comparison(features, (ahead, back), score=None if ahead else 0.0)

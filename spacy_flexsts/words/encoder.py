@@ -17,7 +17,7 @@ from .vectors import unit_rows
 Pieces = tuple[Array, Array, Array]
 """A text's word-piece vectors, their offsets, and the vector of the whole."""
 
-KEPT = 1_024
+_KEPT = 1_024
 _BATCH = 32
 _RECENT: OrderedDict[tuple[str, str], Pieces] = OrderedDict()
 _ENCODING = threading.Lock()  # Hugging Face's tokenizers refuse calls from two threads.
@@ -46,15 +46,18 @@ class Encoded:
     terms: Array  # (terms, dimensions), rows of length 1
 
 
-def encode(name: str, sentence: Sentence) -> Encoded:
-    """Embed a sentence, and each of its terms in that context."""
-    ((pieces, offsets, whole),) = prefetch(name, [sentence.text])
-    spans = np.array([(term.start, term.end) for term in sentence]) - sentence.start
-    overlap = (offsets[:, 0] < spans[:, 1:]) & (offsets[:, 1] > spans[:, :1])
-    return Encoded(whole, unit_rows(overlap @ pieces))
+def encode(name: str, sentences: Sequence[Sentence]) -> list[Encoded]:
+    """Embed each sentence, and each of its terms in that context."""
+    encoded = []
+    read = _pieces(name, [sentence.text for sentence in sentences])
+    for sentence, (pieces, offsets, whole) in zip(sentences, read, strict=True):
+        spans = np.array([(term.start, term.end) for term in sentence]) - sentence.start
+        overlap = (offsets[:, 0] < spans[:, 1:]) & (offsets[:, 1] > spans[:, :1])
+        encoded.append(Encoded(whole, unit_rows(overlap @ pieces)))
+    return encoded
 
 
-def prefetch(name: str, texts: Sequence[str]) -> list[Pieces]:
+def _pieces(name: str, texts: Sequence[str]) -> list[Pieces]:
     """Encode in batches, which is several times faster, and keep the most recent results."""
     with _ENCODING:
         missing = sorted(
@@ -66,7 +69,7 @@ def prefetch(name: str, texts: Sequence[str]) -> list[Pieces]:
         found = [_RECENT[name, text] for text in texts]
         for text in texts:
             _RECENT.move_to_end((name, text))
-        while len(_RECENT) > KEPT:
+        while len(_RECENT) > _KEPT:
             _RECENT.popitem(last=False)
     return found
 

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ..analysis.languages import get_language
@@ -15,11 +16,15 @@ Concept = int | str
 _SENSES = 4
 
 
-class Related(NamedTuple):
-    """Words are synonyms if their concepts meet, and opposites if concepts meet foes."""
+Related = tuple[tuple[Concept, ...], tuple[Concept, ...]]
+"""A word's concepts and its foes. Words are synonyms if their concepts meet, and opposites if
+concepts meet foes."""
 
-    concepts: tuple[Concept, ...]
-    foes: tuple[Concept, ...]
+
+class Meeting(NamedTuple):
+    i: int
+    j: int
+    concept: Concept
 
 
 class Relations:
@@ -38,13 +43,12 @@ class Relations:
                     for key in (word, f"{self._lexicon.word(word).stem}-"):
                         self._concepts[key].add(f"{own}|{other}")
                         self._foes[key].add(f"{other}|{own}")
-        self.of = lru_cache(maxsize=60_000)(self._of)
 
-    def _of(self, lemma: str, base: str) -> Related:
-        wordnet = self._wordnet
+    def of(self, word: Word) -> Related:
+        wordnet, lemma, base = self._wordnet, word.lemma, word.base
         senses = (wordnet.senses(lemma) or wordnet.senses(base))[:_SENSES]
         concepts: list[Concept] = [lemma, base, *senses]
-        foes: list[Concept] = [*wordnet.follow("antonym", senses)]
+        foes: list[Concept] = [*wordnet.follow("antonym", senses)] if senses else []
         forms = {lemma, base}
         if self._participle.search(lemma):  # The lexicon often takes a participle for a lemma.
             forms.add(f"{self._lexicon.word(lemma).stem}-")
@@ -55,10 +59,7 @@ class Relations:
             if form.startswith(self._prefixes):
                 roots = [form.removeprefix(prefix) for prefix in self._prefixes]
                 foes += [root for root in roots if root != form and len(root) > 3]
-        return Related(tuple(concepts), tuple(foes))
-
-    def of_words(self, words: Sequence[Word]) -> list[Related]:
-        return [self.of(word.lemma, word.base) for word in words]
+        return tuple(concepts), tuple(foes)
 
 
 @cache
@@ -66,28 +67,23 @@ def get_relations(code: str) -> Relations:
     return Relations(code)
 
 
-class Meeting(NamedTuple):
-    i: int
-    j: int
-    concept: Concept
-
-
 def synonyms_and_opposites(
     a: Sequence[Related], b: Sequence[Related]
 ) -> tuple[list[Meeting], list[Meeting]]:
-    in_a, in_b = ({concept for each in side for concept in each.concepts} for side in (a, b))
-    synonyms, opposites = [], []
-    for concept in in_a & in_b:
-        synonyms += _holders([x.concepts for x in a], [y.concepts for y in b], concept)
-    for concept in in_b.intersection([foe for x in a for foe in x.foes]):
-        opposites += _holders([x.foes for x in a], [y.concepts for y in b], concept)
-    for concept in in_a.intersection([foe for y in b for foe in y.foes]):
-        opposites += _holders([x.concepts for x in a], [y.foes for y in b], concept)
-    return synonyms, opposites
+    """Among two lists of words, neither of them empty."""
+    (concepts_a, foes_a), (concepts_b, foes_b) = zip(*a, strict=True), zip(*b, strict=True)
+    opposites = _meetings(foes_a, concepts_b) + _meetings(concepts_a, foes_b)
+    return _meetings(concepts_a, concepts_b), opposites
 
 
-def _holders(
-    a: Sequence[tuple[Concept, ...]], b: Sequence[tuple[Concept, ...]], concept: Concept
-) -> list[Meeting]:
-    rows = [i for i, each in enumerate(a) if concept in each]
-    return [Meeting(i, j, concept) for j, each in enumerate(b) if concept in each for i in rows]
+def _meetings(a: Sequence[tuple[Concept, ...]], b: Sequence[tuple[Concept, ...]]) -> list[Meeting]:
+    if not (any(a) and any(b)):
+        return []
+    return [
+        Meeting(i, j, concept)
+        for concept in set().union(*a).intersection(chain(*b))
+        for j, theirs in enumerate(b)
+        if concept in theirs
+        for i, own in enumerate(a)
+        if concept in own
+    ]

@@ -136,5 +136,5 @@ class Contextual:
     reason = "context"
 
     def __call__(self, a: Sentence, b: Sentence, tables: Tables) -> Array:
-        cosine = encode(self.name, a).terms @ encode(self.name, b).terms.T
-        return np.asarray(np.clip(cosine, 0, 1), float)
+        x, y = encode(self.name, (a, b))
+        return np.asarray(np.clip(x.terms @ y.terms.T, 0, 1), float)

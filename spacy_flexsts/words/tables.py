@@ -1,9 +1,9 @@
 """The data that word measures read, and the shape of a word measure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..analysis.terms import Sentence
+from ..analysis.terms import Sentence, Word
 from ..storage import Array
 from .adaptation import Adaptation
 from .graph import Graph
@@ -24,10 +24,10 @@ class Tables:
     def vectors(self) -> VectorTable:
         return self.attached or shipped_vectors(self.lang)
 
-    def emphasised(self, weights: Array, sentence: Sentence) -> Array:
+    def emphasised(self, weights: Array, words: Iterable[Word]) -> Array:
         if self.emphasis is None:
             return weights
-        factors = [self.emphasis(word.stem) for word in sentence.words]
+        factors = [self.emphasis(word.stem) for word in words]
         return weights * factors
 
 

@@ -1,6 +1,5 @@
 """A table of word vectors."""
 
-import math
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -30,13 +29,15 @@ class VectorTable:
     def index(self) -> dict[str, int]:
         return dict(zip(self.words, self.word_rows.tolist(), strict=True))
 
-    def rows(self, words: Sequence[Word]) -> list[int]:
-        """Each word's row, backing off to its lemma and its common spelling; -1 if it has none."""
+    def row(self, word: Word) -> int:
+        """A word's row, backing off to its lemma and its common spelling; -1 if it has none."""
         index = self.index
-        return [
-            index[w.norm] if w.norm in index else index.get(w.lemma, index.get(w.base, -1))
-            for w in words
-        ]
+        if word.norm in index:
+            return index[word.norm]
+        return index.get(word.lemma, index.get(word.base, -1))
+
+    def rows(self, words: Sequence[Word]) -> list[int]:
+        return list(map(self.row, words))
 
     def take(self, rows: Sequence[int] | Array) -> Array:
         """Unit vectors, of shape (rows, dimensions); zero for row -1."""
@@ -67,12 +68,14 @@ class ShippedVectors(VectorTable):
         # The legacy generator's stream is frozen, as saved heads and indexes need it to be.
         self._stand_ins = np.random.RandomState(0).randint(-127, 128, (2048, matrix.shape[1]))
 
-    def unit(self, row: int, word: Word) -> Array:
-        """A word with no vector, such as a number, gets a random one by its stem."""
-        stored = self.matrix[row] if row >= 0 else self._stand_ins[word.keys[2] % 2048]
-        vector: Array = stored.astype(np.float32)
-        vector /= math.sqrt(vector.dot(vector))
-        return vector
+    def units(self, rows: Array, stems: Array) -> Array:
+        """A word with no vector, such as a number, gets a random one by its stem's hash."""
+        vectors: Array = self.matrix.take(rows, axis=0).astype(np.float32)
+        (missing,) = (rows < 0).nonzero()
+        if len(missing):
+            vectors[missing] = self._stand_ins[stems[missing] % len(self._stand_ins)]
+        vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+        return vectors
 
 
 @cache

@@ -5,7 +5,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import Ridge
 
 from spacy_flexsts.learn.calibration import LEAST_PENALTY, calibrate
-from spacy_flexsts.learn.fitting import as_arrays, predict
+from spacy_flexsts.learn.fitting import as_arrays
 from spacy_flexsts.learn.metrics import mean_pearson, report
 from spacy_flexsts.pipeline.loading import assemble
 
@@ -31,7 +31,7 @@ def test_the_papers_head_is_ridge_on_dice_and_wnet(root, make, sample):
 def test_trees_as_arrays_predict_as_scikit_learn_does():
     x = np.random.default_rng(0).random((200, 4), np.float32)
     model = GradientBoostingRegressor(n_estimators=20, init="zero").fit(x, x[:, 0] * x[:, 1])
-    assert [as_arrays(model).predict(row) for row in x] == pytest.approx(model.predict(x))
+    assert as_arrays(model).predict(x) == pytest.approx(model.predict(x))
 
 
 @pytest.mark.parametrize("method", ["auto", "trees"])
@@ -68,7 +68,7 @@ def test_calibration_is_monotone_and_keeps_the_least_penalty():
     x = np.random.default_rng(0).random((300, 3)) * [1, 1, -0.01]
     gold = x[:, 0] ** 2 - 0.1 * x[:, 1] + 0.1
     head = calibrate(x, gold, ["a: rises", "b: falls", "conflicts: idle"])
-    assert np.abs(predict(head, x) - gold).mean() < 0.04
+    assert np.abs(head.predict(x) - gold).mean() < 0.04
     assert head.hidden.weights.min() >= 0
     assert head.weights[2] >= LEAST_PENALTY
 
