@@ -91,7 +91,7 @@ class Analyser:
         phrased = self._phrases(written, norms)
         if phrased is not written:
             norms = [token[0].norm for token in phrased]
-        tokens = self._numbers(phrased, norms)
+        tokens = self._numbers(phrased)
         has_numbers = tokens is not phrased
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache, partial
-from itertools import compress
+from functools import lru_cache
 
 from text_to_num import alpha2digit
 
-from ..memo import Memo
 from .languages import Language
 from .languages.language import CURRENCY_SIGNS
 from .quantities import number, ordinal, percentage, phrase_at
@@ -36,6 +34,7 @@ def read_digits(text: str, decimal_mark: str) -> Decimal | None:
     return None
 
 
+@lru_cache(maxsize=10_000)
 def read_words(text: str, code: str) -> tuple[int, bool] | None:
     """The value of number words, and whether they are an ordinal."""
     digits = alpha2digit(text, code, 0)
@@ -50,34 +49,31 @@ class NumberReader:
         self._decimal_mark = decimal_mark
         self._scales = {**language.numerals.scales, **scales}
         self._stop_words = language.stop_words
-        self._starters = {half[0] for half in numerals.halves} - {"a"} | set(self._scales)
+        self._starters = {half[0] for half in numerals.halves} - {"a"} | {
+            *self._scales,
+            *numerals.words,
+        }
         self._joiners = {numerals.connector, numerals.point, *(p[0] for p in numerals.percent)}
         self._signs = numerals.minus | CURRENCY_SIGNS
-        self._read_words = Memo(partial(read_words, code=language.code), 10_000).__getitem__
-        self._opens = Memo(self._can_open, 100_000).__getitem__
 
-    def __call__(self, tokens: list[Token], norms: list[str]) -> list[Token]:
+    def __call__(self, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []
         done = 0
-        for i in compress(range(len(norms)), map(self._opens, norms)):
-            if i >= done and not (norms[i] in self._stop_words and self._is_article(tokens, i)):
+        for i, (word, _, _) in enumerate(tokens):
+            if word.norm in self._starters:
+                opens = not (word.norm in self._stop_words and self._is_article(tokens, i))
+            else:
+                opens = word.kind == "code" and word.norm.lstrip("-.,")[:1].isdecimal()
+            if opens and i >= done:
                 found += tokens[done:i]
                 done = i + self._read(found, tokens[i : i + _WINDOW])
         return found + tokens[done:] if done else tokens
-
-    def _can_open(self, norm: str) -> bool:
-        is_digits = norm.lstrip("-.,")[:1].isdecimal()
-        return is_digits or norm in self._starters or self._is(norm)
 
     def _is_article(self, tokens: list[Token], i: int) -> bool:
         """The common case of um and uma, settled without reading a number."""
         following = tokens[i + 1][0] if i + 1 < len(tokens) else _END
         is_counted = following.norm in self._numerals.units or self._scale([following], 0)
         return not (is_counted or following.norm in self._joiners)
-
-    def _is(self, norm: str) -> bool:
-        is_candidate = len(norm) < 20 and norm.isalpha() and norm not in self._numerals.never
-        return is_candidate and read_words(norm, self._code) is not None
 
     def _read(self, found: list[Token], window: list[Token]) -> int:
         """Append the number that opens `window` to `found`; return the tokens it took."""
@@ -153,14 +149,15 @@ class NumberReader:
             word = words[end]
             if end > at and word.norm == self._numerals.connector:
                 continue
-            if self._scales.get(word.lemma, 0) >= 1000 or (end == at and not self._is(word.norm)):
+            is_other = end == at and word.norm not in self._numerals.words
+            if is_other or self._scales.get(word.lemma, 0) >= 1000:
                 break
             norms = [each.norm for each in words[at : end + 1]]
             if norms.count(word.norm) > 1 and word.norm in self._scales:
                 return before_connector  # one hundred and two hundred
             if end > at and norms[-2] == self._numerals.connector:
                 before_connector = best
-            read = self._read_words(" ".join(norms)) if word.norm.isalpha() else None
+            read = read_words(" ".join(norms), self._code) if word.norm.isalpha() else None
             if not read or (end > at and word.norm in self._numerals.units):
                 break
             best = (Decimal(read[0]), end + 1, read[1])

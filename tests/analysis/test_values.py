@@ -3,6 +3,8 @@ import unicodedata
 import pytest
 
 from spacy_flexsts.analysis.analyser import Analyser, Settings
+from spacy_flexsts.analysis.languages import CODES, get_language
+from spacy_flexsts.analysis.numbers import read_words
 
 READINGS = """
 pt: vinte e uma caixas => 21 caixas
@@ -23,6 +25,7 @@ pt: às 2h; às dez para as três; à meia-noite e meia => 02:00 02:50 00:30
 pt: 8 horas da noite => 20:00
 pt: 03/04/2027; 1º de maio; dezembro de 2026 => 2027-04-03 --05-01 2026-12
 pt: segundo o laudo => segundo laudo
+pt: Milo, Mila e 50 Cent => milo mila 50 cent
 pt: um homem => homem
 pt: o quarto ficou sujo => quarto ficou sujo
 pt: milhões de pessoas => milhões pessoas
@@ -75,3 +78,8 @@ def test_a_number_carries_its_unit(analyse):
 def test_thousands_of_digits_stay_an_identifier(analyse):
     (term,) = analyse["pt"]("9" * 5000).terms()
     assert (term.kind, term.norm) == ("code", "9" * 5000)
+
+
+@pytest.mark.parametrize("lang", CODES)
+def test_every_listed_number_word_has_a_value(lang):
+    assert [word for word in get_language(lang).numerals.words if not read_words(word, lang)] == []

@@ -31,6 +31,16 @@ def _split_contraction(word: str) -> list[tuple[str, int]] | None:
     return [(full, len(host)), (_SUFFIXES[suffix], len(suffix))]
 
 
+_NUMBER_WORDS = words("""
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fourty fifty sixty seventy eighty ninety
+    thousand million billion first second third fourth fifth sixth seventh eighth ninth tenth
+    eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth
+    twentieth thirtieth fortieth fiftieth seventieth eightieth ninetieth hundredth
+    thousandth millionth billionth
+""")
+
+
 def _is_number(previous: str, word: str, following: str, following_class: str) -> bool:
     if word == "one":
         counts = following_class in ("NOUN", "ADJ", "unit") and following not in ("can", "may")
@@ -39,7 +49,7 @@ def _is_number(previous: str, word: str, following: str, following_class: str) -
         return previous != "a" if following_class == "NOUN" else previous == "the"
     if word == "first":
         return previous in _DETERMINERS or previous in _MONTHS or following_class == "NOUN"
-    return not word.endswith("s")  # hundreds, ones
+    return not word.endswith("s")  # hundreds, dozens
 
 
 _MONTHS = months("""
@@ -102,7 +112,7 @@ LANGUAGE = Language(
             ounce, ounces, oz = oz
         """),
         of="",
-        never=words("o nought hundred"),
+        words=_NUMBER_WORDS,
         is_number=_is_number,
     ),
     calendar=Calendar(

@@ -23,7 +23,7 @@ class Numerals:
     ordinal_suffixes: frozenset[str]
     units: Mapping[str, Unit]
     of: str  # may stand between a number and its unit
-    never: frozenset[str]  # words that text2num would misread
+    words: frozenset[str]  # what may start a number; text2num also reads Milo and non
     is_number: Callable[[str, str, str, str], bool]
     """Whether a lone number word is one, given (previous, word, next, next's class)."""
 

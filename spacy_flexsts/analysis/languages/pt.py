@@ -63,6 +63,28 @@ def _split_clitics(word: str) -> list[tuple[str, int]] | None:
     return pieces
 
 
+_NUMBER_WORDS = words("""
+    zero um uma dois duas três tres quatro cinco seis sete oito nove dez onze doze treze catorze
+    quatorze quinze dezesseis dezasseis dezessete dezassete dezoito dezenove dezanove vinte trinta
+    quarenta cinquenta cinqüenta sessenta setenta oitenta noventa cem cento
+    mil milhão milhões bilhão bilhões bilião biliões
+""")
+_NUMBER_WORDS |= {
+    stem + ending
+    for stem in words("duzent trezent quatrocent quinhent seiscent setecent oitocent novecent")
+    for ending in ("os", "as")
+} | {
+    stem + ending
+    for stem in words("""
+        primeir segund terceir quart quint sext sétim oitav non décim vigésim trigésim quadragésim
+        quinquagésim sexagésim septuagésim octogésim nonagésim centésim ducentésim trecentésim
+        quadringentésim quingentésim sexcentésim septingentésim octingentésim noningentésim
+        setuagésim seiscentésim nongentésim milésim milionésim bilionésim
+    """)
+    for ending in "oa"
+}
+
+
 def _is_number(previous: str, word: str, following: str, following_class: str) -> bool:
     if word in ("um", "uma"):
         return following_class == "unit" and following not in ("dia", "quarto", "real")
@@ -130,7 +152,7 @@ LANGUAGE = Language(
             libra, libras = gbp
         """),
         of="de",
-        never=frozenset(),
+        words=_NUMBER_WORDS,
         is_number=_is_number,
     ),
     calendar=Calendar(
