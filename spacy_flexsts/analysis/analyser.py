@@ -24,7 +24,7 @@ _CHOICES = {
     "date_order": ("DMY", "MDY"),
     "senses": ("first", "context"),
 }
-_LABEL = re.compile(r"[a-zà-ú] ([A-Z]{1,4})\b(?! [A-Z])")
+_LABEL = re.compile(r" (?<=[a-zà-ú] )([A-Z]{1,4})\b(?! [A-Z])")
 _STOPS = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 

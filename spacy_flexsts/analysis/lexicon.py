@@ -3,7 +3,7 @@
 import math
 import threading
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import Stemmer
@@ -19,6 +19,7 @@ CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
 _RAREST = 1e-8
 
 
+@lru_cache(maxsize=1_000)
 def weight(frequency: float) -> float:
     """Information content, damped for the commonest words, on a scale that ends at 1."""
     frequency = max(frequency, _RAREST)
@@ -78,19 +79,21 @@ class Lexicon:
             return self._base[self._accented[self._rows[plain]]]
         if not 5 <= len(plain) <= 20:
             return -1
-        others = [word for end in _ends(plain) for word in self._spellings.get(end, ())]
+        sizes = range(len(plain) - 1, len(plain) + 2)
+        keys = [(end, size) for end in _ends(plain) for size in sizes]
+        others = [word for key in keys for word in self._spellings.get(key, ())]
         near = process.extract(plain, others, scorer=OSA.distance, score_cutoff=1, limit=None)
         return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
 
     @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
-        """The common words, without their accents, under each of their ends."""
+    def _spellings(self) -> dict[tuple[str, int], list[str]]:
+        """The common words, without their accents, by each of their ends and their length."""
         found = defaultdict(list)
         for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():
             word = self._words[row]
             if word.isascii():
                 for end in _ends(word):
-                    found[end].append(word)
+                    found[end, len(word)].append(word)
         return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import pairwise
 
 from .terms import Token, Word, unaccented
 
@@ -16,25 +16,30 @@ class Phrases:
         self, entries: Iterable[tuple[Phrase, Phrase]], key: Callable[[Word], str]
     ) -> None:
         self._replacements = {tuple(map(key, old)): new for old, new in entries if old}
-        self._longest: dict[str, int] = {}
-        for phrase in self._replacements:
-            self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
+        self._lengths = sorted({len(phrase) for phrase in self._replacements}, reverse=True)
+        self._singles = {phrase[0] for phrase in self._replacements if len(phrase) == 1}
+        self._openings = {phrase[:2] for phrase in self._replacements}
 
     def __call__(self, tokens: list[Token], keys: list[str]) -> list[Token]:
         """`keys` has the key of each token's word. With nothing to replace, returns `tokens`."""
+        if self._singles.isdisjoint(keys) and self._openings.isdisjoint(pairwise(keys)):
+            return tokens
         found: list[Token] = []
         done = 0
-        for i in compress(range(len(keys)), map(self._longest.__contains__, keys)):
-            for end in range(min(i + self._longest[keys[i]], len(keys)), i, -1):
-                new = self._replacements.get(tuple(keys[i:end]))
-                if new is not None and i >= done:
-                    found += tokens[done:i]
-                    if len(new) == end - i:
-                        found += [(w, *old[1:]) for w, old in zip(new, tokens[i:end], strict=True)]
-                    else:
-                        found += [(word, tokens[i][1], tokens[end - 1][2]) for word in new]
-                    done = end
+        for i, key in enumerate(keys):
+            if i >= done and (key in self._singles or tuple(keys[i : i + 2]) in self._openings):
+                for phrase in (tuple(keys[i : i + length]) for length in self._lengths):
+                    if (new := self._replacements.get(phrase)) is not None:
+                        found += tokens[done:i] + _in_place_of(tokens[i : i + len(phrase)], new)
+                        done = i + len(phrase)
+                        break
         return found + tokens[done:] if done else tokens
+
+
+def _in_place_of(old: list[Token], new: Phrase) -> list[Token]:
+    if len(new) == len(old):
+        return [(word, start, end) for word, (_, start, end) in zip(new, old, strict=True)]
+    return [(word, old[0][1], old[-1][2]) for word in new]
 
 
 def glossary_key(word: Word) -> str:

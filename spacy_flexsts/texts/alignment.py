@@ -1,5 +1,7 @@
 """The links that the default system makes by rule: synonyms, dates, spellings and acronyms."""
 
+from functools import lru_cache
+
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -60,8 +62,7 @@ class Alignment:
 
     def partners(self, side: int) -> list[int]:
         """Each term's best match. Of equals, the one whose neighbours match, then the nearest."""
-        rows, columns = (np.arange(size) / size for size in self.matrix.shape)
-        ranked = self.matrix - 1e-9 * np.abs(rows[:, None] - columns)
+        ranked = self.matrix - _distances(*self.matrix.shape)
         ranked[:-1, :-1] += 2e-6 * self.matrix[1:, 1:]
         ranked[1:, 1:] += 1e-6 * self.matrix[:-1, :-1]
         best: list[int] = ranked.argmax(axis=1 - side).tolist()
@@ -120,6 +121,12 @@ class Alignment:
             if is_marked or len(expansion) > 2 or term.word.weight > 0.55:
                 for j in expansion:
                     self.link(side, i, j, 0.9, "acronym")
+
+
+@lru_cache(maxsize=256)
+def _distances(height: int, width: int) -> Array:
+    """How far apart the two terms of each cell stand, too small to do more than break a tie."""
+    return np.asarray(1e-9 * np.abs(np.arange(height)[:, None] / height - np.arange(width) / width))
 
 
 def _is_part_of_date(x: Word, y: Word) -> bool:

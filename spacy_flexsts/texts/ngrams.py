@@ -15,9 +15,8 @@ _HASH_BITS = 46  # which leaves room for the side, and for 65,536 pairs
 
 def bigram_overlap(a: Profile, b: Profile) -> float:
     """Over the stems in order, each where it first occurs."""
-    x = set(pairwise(["", *dict.fromkeys(a.stems), ""]))
-    y = set(pairwise(["", *dict.fromkeys(b.stems), ""]))
-    return 2 * len(x & y) / (len(x) + len(y))
+    x, y = (["", *dict.fromkeys(side.stems), ""] for side in (a, b))
+    return 2 * len(set(pairwise(x)).intersection(pairwise(y))) / (len(x) + len(y) - 2)
 
 
 def trigram_overlaps(sides: Sequence[Profile]) -> Array:

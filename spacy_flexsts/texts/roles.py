@@ -38,16 +38,16 @@ def _counts(a: Profile, links: dict[int, int]) -> list[int]:
 
 def _direction(side: Profile, i: int) -> int:
     """-1 for where something comes from, 1 for where it goes, else 0."""
-    markers = side.meaning.sources | side.meaning.targets
+    sources, targets = side.meaning.sources, side.meaning.targets
     while i > 0 and not side.terms[i].lead and side.words[i - 1].pos != "VERB":
-        if side.words[i - 1].norm in markers:
+        if side.words[i - 1].norm in sources or side.words[i - 1].norm in targets:
             break
         i -= 1  # The preposition stands before the whole phrase.
     # Até and desde are terms, not stop words.
     for word in (*[side.words[i - 1].norm] * (i > 0), *side.terms[i].lead):
-        if word in side.meaning.sources:
+        if word in sources:
             return -1
-        if word in side.meaning.targets and (word != "a" or i in side.names):
+        if word in targets and (word != "a" or i in side.names):
             return 1
     return 0
 
