@@ -149,8 +149,10 @@ class NumberReader:
             word = words[end]
             if end > at and word.norm == self._numerals.connector:
                 continue
-            is_other = end == at and word.norm not in self._numerals.words
-            if is_other or self._scales.get(word.lemma, 0) >= 1000:
+            # A small scale goes on with a number, as in two hundred, but a large one ends it.
+            is_small_scale = end > at and word.norm in self._scales
+            is_number_word = is_small_scale or word.norm in self._numerals.words
+            if not is_number_word or self._scales.get(word.lemma, 0) >= 1000:
                 break
             norms = [each.norm for each in words[at : end + 1]]
             if norms.count(word.norm) > 1 and word.norm in self._scales:

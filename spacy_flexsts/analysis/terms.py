@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from struct import pack
 from typing import Any, NamedTuple
 from zlib import crc32
 
 VALUE_KINDS = frozenset({"number", "ordinal", "date", "time", "code"})
 _ACCENTS = re.compile("[\u0300-\u036f]")
 OPEN_CLASSES = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
+KEYS = ">3u4"
+"""The NumPy type of a word's keys: hashes of its unaccented norm, its lemma and its stem."""
 
 
 @dataclass(slots=True, unsafe_hash=True, order=True)  # Frozen ones are slow to make.
@@ -23,7 +26,7 @@ class Word:
     base: str  # the common word that stands in for a rare or misspelt one
     pos: str
     weight: float
-    keys: tuple[int, int, int]  # hashes of the unaccented norm, the lemma and the stem
+    keys: bytes  # KEYS
     glossed: bool = False  # put here by the glossary, in place of an equivalent
     memo: Any = field(default=None, init=False, repr=False, compare=False)
     """What scoring derives from the word. Reaching it here is far faster than any look-up."""
@@ -42,13 +45,13 @@ class Word:
     ) -> "Word":
         lemma = lemma or norm
         stem = stem or lemma
-        keys = (_key(unaccented(norm)), _key(lemma), _key(stem))
+        keys = _keys(norm, lemma, stem)
         return cls(norm, kind, lemma, stem, base or lemma, pos, weight, keys)
 
     def with_lemma(self, lemma: str) -> "Word":
         if lemma == self.lemma:
             return self
-        return replace(self, lemma=lemma, keys=(self.keys[0], _key(lemma), self.keys[2]))
+        return replace(self, lemma=lemma, keys=_keys(self.norm, lemma, self.stem))
 
 
 def unaccented(text: str) -> str:
@@ -57,8 +60,13 @@ def unaccented(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
 
-def _key(text: str) -> int:
-    return crc32(text.encode("utf-8", "replace"))
+def _keys(norm: str, lemma: str, stem: str) -> bytes:
+    return pack(
+        ">3I",
+        crc32(unaccented(norm).encode("utf-8", "replace")),
+        crc32(lemma.encode("utf-8", "replace")),
+        crc32(stem.encode("utf-8", "replace")),
+    )
 
 
 Token = tuple[Word, int, int]

@@ -56,14 +56,21 @@ class Tokenizer:
         numerals = self._language.numerals
         self._suffixes = {*numerals.units, *numerals.short_scales} - {"h", "hs", "s"}
         self._cached = Memo(self._chunk, 100_000)
+        self._marks = {mark: self._pieces(mark)[0][0] for mark in ",."}
 
     def __call__(self, text: str) -> list[Token]:
         """Each distinct run between spaces is cut once; after that it costs a look-up."""
         if "\n" in text:
             text = _BLANK_LINE.sub(lambda match: match[0].replace(" ", "\t"), text)
         tokens = []
-        at, cached = 0, self._cached
+        at, cached, marks = 0, self._cached, self._marks
         for chunk in text.split(" "):
+            # Else most words would be cut and kept three times: alone, and before each mark.
+            mark = marks.get(chunk[-1:])
+            if mark and chunk[:-1].isalpha():
+                chunk = chunk[:-1]
+            else:
+                mark = None
             stop = at + len(chunk)
             found = cached[chunk] if stop - at <= _LONGEST_CACHED else self._chunk(chunk)
             if isinstance(found, Word):
@@ -72,6 +79,9 @@ class Tokenizer:
                 for word, start, end in found:
                     tokens.append((word, at + start, at + end))
             at = stop + 1
+            if mark:
+                tokens.append((mark, stop, at))
+                at += 1
         return tokens
 
     def _chunk(self, chunk: str) -> Word | Pieces:
@@ -82,22 +92,14 @@ class Tokenizer:
             clitics = norm not in self._language.expansions and self._language.split(norm)
             pieces = self._spread(clitics, chunk) if clitics else self._words(norm, 0, len(chunk))
             return pieces if clitics or len(pieces) > 1 else pieces[0][0]
-        if chunk[-1:] in (",", ".") and chunk[:-1].isalpha() and "ʼ" not in chunk:
-            return (*self._part(chunk[:-1], 0), *self._part(chunk[-1], len(chunk) - 1))
         tokens: list[Token] = []
         for match in _TOKEN.finditer(chunk):
             raw, at = match[0], match.start()
-            if len(raw) < len(chunk) and len(raw) <= _LONGEST_CACHED:
-                tokens += self._part(raw, at)
-            else:
-                tokens += [(word, at + start, at + end) for word, start, end in self._pieces(raw)]
+            is_part = len(raw) < len(chunk) and len(raw) <= _LONGEST_CACHED
+            found = self._cached[raw] if is_part else self._pieces(raw)
+            pieces = ((found, 0, len(raw)),) if isinstance(found, Word) else found
+            tokens += [(word, at + start, at + end) for word, start, end in pieces]
         return tuple(tokens)
-
-    def _part(self, raw: str, at: int) -> list[Token]:
-        found = self._cached[raw] if len(raw) <= _LONGEST_CACHED else self._chunk(raw)
-        if isinstance(found, Word):
-            return [(found, at, at + len(raw))]
-        return [(word, at + start, at + end) for word, start, end in found]
 
     def _pieces(self, raw: str) -> Pieces:
         norm = normalise(raw)

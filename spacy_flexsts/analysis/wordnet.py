@@ -7,7 +7,6 @@ import numpy as np
 
 from ..storage import SHIPPED, State, unpack
 
-RELATIONS = ("hypernym", "hyponym", "similar", "derived", "head", "antonym")
 _CLASSES = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
@@ -43,7 +42,7 @@ class WordNet:
         return [s for s in senses if self.name(s)[-1] == _CLASSES.get(pos)] or senses
 
     def follow(self, relation: str, synsets: Iterable[int]) -> set[int]:
-        links = _links()[relation]
+        links = _links(relation)
         return {target for synset in synsets for target in links[synset]}
 
     def name(self, synset: int) -> str:
@@ -82,8 +81,8 @@ def _graph() -> State:
 
 
 @cache
-def _links() -> dict[str, _Lists]:
-    return {relation: _Lists(_graph(), relation) for relation in RELATIONS}
+def _links(relation: str) -> _Lists:
+    return _Lists(_graph(), relation)
 
 
 @cache

@@ -1,5 +1,6 @@
 """The links that the default system makes by rule: synonyms, dates, spellings and acronyms."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from rapidfuzz.distance import OSA
 from ..analysis.calendar import date_parts
 from ..analysis.terms import Word
 from ..storage import Array
-from ..words.relations import Meeting, synonyms_and_opposites
+from ..words.relations import Meeting, meetings
 from .profile import Profile
 
 MATCHED = 0.7
@@ -74,13 +75,9 @@ class Alignment:
         return [(*c, self.reasons.get(c, "vector")) for c in cells if self.matrix[c] >= _SHOWN]
 
     def _link_relations(self) -> None:
-        rows, columns = self.loose_a, self.loose_b
-        synonyms, opposites = synonyms_and_opposites(
-            [self.a.entries[i].related for i in rows], [self.b.entries[j].related for j in columns]
-        )
-        self.opposites = [Meeting(rows[x], columns[y], concept) for x, y, concept in opposites]
-        for x, y, concept in synonyms:
-            i, j = rows[x], columns[y]
+        a, b, rows, columns = self.a, self.b, self.loose_a, self.loose_b
+        self.opposites = opposites(a, b, rows, columns)
+        for i, j, concept in meetings(a.concepts, b.concepts, rows, columns):
             # WordNet's numbered senses include rare ones, so there the vectors must agree a little.
             doubted = 0.45 + float(self.cosines[i, j]) if isinstance(concept, int) else 1
             self.link(0, i, j, min(doubted, _SYNONYM), "synonym")
@@ -106,9 +103,8 @@ class Alignment:
 
     def _link_acronyms(self, side: int) -> None:
         own, other, loose, others = self.view(side)
-        initials = "".join([word.norm[0] for word in other.words])
         for i in loose:
-            if (first := initials.find(own.words[i].norm)) < 0:
+            if (first := other.initials.find(own.words[i].norm)) < 0:
                 continue
             term = own.terms[i]
             is_acronym = term.text.isupper() or term.word.pos in ("", "PROPN")
@@ -121,6 +117,11 @@ class Alignment:
             if is_marked or len(expansion) > 2 or term.word.weight > 0.55:
                 for j in expansion:
                     self.link(side, i, j, 0.9, "acronym")
+
+
+def opposites(a: Profile, b: Profile, rows: Sequence[int], columns: Sequence[int]) -> list[Meeting]:
+    found = meetings(a.foes, b.concepts, rows, columns)
+    return found + [Meeting(i, j, c) for j, i, c in meetings(b.foes, a.concepts, columns, rows)]
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ..analysis.terms import Term
+from ..analysis.terms import Term, unaccented
 from .alignment import MATCHED, Alignment
 from .comparison import Conflict
 from .profile import Profile
@@ -192,9 +192,9 @@ def _against_singular(alignment: Alignment, side: int, left: list[int]) -> Itera
 
 def _same_form(term: Term, others: Sequence[Term]) -> Term | None:
     """The first with the same norm or lemma, or else the first with the same stem."""
-    norm, lemma, stem = term.word.keys
-    close = (each for each in others if each.word.keys[0] == norm or each.word.keys[1] == lemma)
-    return next(chain(close, (each for each in others if each.word.keys[2] == stem)), None)
+    norm = unaccented(term.norm)
+    close = (each for each in others if each.lemma == term.lemma or unaccented(each.norm) == norm)
+    return next(chain(close, (each for each in others if each.stem == term.stem)), None)
 
 
 def _names(alignment: Alignment) -> Iterator[Conflict]:

@@ -25,7 +25,7 @@ from .sentences import align_sentences
 from .style import STYLE_NAMES, style_features
 
 _JOIN, _CUT, _PARTNERS = 48, 80, 3
-_BATCH = 128  # pairs of sentences
+_BATCH = 256  # pairs of sentences
 
 
 @dataclass(frozen=True)

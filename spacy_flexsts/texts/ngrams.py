@@ -15,7 +15,7 @@ _HASH_BITS = 46  # which leaves room for the side, and for 65,536 pairs
 
 def bigram_overlap(a: Profile, b: Profile) -> float:
     """Over the stems in order, each where it first occurs."""
-    x, y = (["", *dict.fromkeys(side.stems), ""] for side in (a, b))
+    x, y = a.outline, b.outline
     return 2 * len(set(pairwise(x)).intersection(pairwise(y))) / (len(x) + len(y) - 2)
 
 
@@ -25,7 +25,7 @@ def trigram_overlaps(sides: Sequence[Profile]) -> Array:
     Each trigram becomes one number, of its pair, its hash and its side. Once sorted, a repeat
     differs from its neighbour in no bit, and a shared trigram in the last bit alone.
     """
-    texts = ["\n".join([word.norm[:40] for word in side.words]) for side in sides]
+    texts = [side.spelling for side in sides]
     letters = np.array(["\n".join(["", *texts, ""])]).view(np.int32)
     places = np.array([i // 2 << _HASH_BITS + 1 | i % 2 for i in range(len(sides))])
     keys = np.correlate(letters, _MIX) >> 63 - _HASH_BITS & (2**_HASH_BITS - 1 << 1)

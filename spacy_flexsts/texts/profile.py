@@ -20,9 +20,13 @@ class Profile:
     def __init__(self, sentence: Sentence, lang: str) -> None:
         self.lang, self.terms, self.text = lang, sentence.terms, sentence.text
         self.words = words = sentence.words
-        self.entries = entries(words, lang)
         self.meaning = get_language(lang).meaning
-        self.stems = [word.stem for word in words]
+        _, records, norms, initials, self.stems, self.concepts, self.foes = zip(
+            *entries(words, lang), strict=True
+        )
+        self.records, self.initials = b"".join(records), "".join(initials)
+        self.spelling = "\n".join(norms)
+        self.outline = ("", *dict.fromkeys(self.stems), "")  # each stem where it first occurs
         self.values: list[int] = []
         self.negations: list[int] = []
         for i, word in enumerate(words):
@@ -76,9 +80,9 @@ def term_arrays(sides: Sequence[Profile], lang: str) -> tuple[Array, Array, Arra
     - vectors (terms, dimensions), of length 1;
     - whether each vector is the word's own, not a stand-in.
     """
-    joined = bytearray().join([entry.record for side in sides for entry in side.entries])
+    joined = bytearray().join([side.records for side in sides])
     records: Array = np.frombuffer(joined, RECORD)
-    keys, rows = records["keys"].T, records["row"]
+    keys, rows = records["keys"].T.astype(np.uint32, order="C"), records["row"]
     weights: Array = records["weights"].T
     names: list[int] = []
     repeated: list[int] = []
@@ -86,8 +90,8 @@ def term_arrays(sides: Sequence[Profile], lang: str) -> tuple[Array, Array, Arra
     start = 0
     for side in sides:
         stems = side.stems
-        names += [start + i for i in side.names]
-        if len(set(stems)) < len(stems):
+        names += map(start.__add__, side.names)
+        if len(side.outline) - 2 < len(stems):
             repeated += range(start, start + len(stems))
             counts += map(Counter(stems).__getitem__, stems)
         start += len(stems)

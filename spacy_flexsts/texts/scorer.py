@@ -13,7 +13,7 @@ from .comparison import Comparison, Pair, System
 from .explanation import Explanation, explain
 from .head import Head
 
-_PAIRS, _CHARACTERS = 128, 50_000  # the most in a batch
+_PAIRS, _CHARACTERS = 256, 100_000  # the most in a batch
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,8 @@ class Scorer:
     def _compared(self, pairs: Iterable[Pair]) -> Iterator[list[Comparison]]:
         """The texts go in a fixed order, so that no tie or rounding can break the symmetry."""
         ordered = ((b, a) if _is_reversed(a, b) else (a, b) for a, b in pairs)
-        for batch in batches(ordered, _PAIRS, size=_CHARACTERS, length=_length):
-            yield list(self.system.compare(batch, self.tables))
+        batched = batches(ordered, _PAIRS, size=_CHARACTERS, length=_length)
+        return (list(self.system.compare(batch, self.tables)) for batch in batched)
 
     def _scores(self, batch: list[Comparison]) -> list[float]:
         if self.head is None:

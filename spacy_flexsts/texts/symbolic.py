@@ -9,11 +9,11 @@ import numpy as np
 from ..analysis.terms import Sentence
 from ..storage import Array
 from ..words.aligners import Aligner, Links, Maximum, SameType, grammatical_types
-from ..words.relations import synonyms_and_opposites
 from ..words.tables import Tables, WordMeasure
+from .alignment import opposites
 from .comparison import Comparison, Match, Pair, System
-from .entries import entries
 from .head import Head
+from .profile import profile
 from .sentences import align_sentences
 
 Normaliser = Literal["each", "both", "shorter"]
@@ -106,8 +106,8 @@ class Symbolic:
         penalised = np.where(strengths < 0.05, -cost, strengths)
         if not any(word.kind == "negation" for word in a.words + b.words):
             linked = set(zip(rows.tolist(), columns.tolist(), strict=True))
-            related = ([each.related for each in entries(side.words, lang)] for side in (a, b))
-            for i, j, _ in synonyms_and_opposites(*related)[1]:
+            sides = profile(a, lang), profile(b, lang)
+            for i, j, _ in opposites(*sides, range(len(a)), range(len(b))):
                 if strengths[i] < 0.05 or ((i, j) in linked and a[i].lemma != b[j].lemma):
                     penalised[i] = -0.5
         return penalised

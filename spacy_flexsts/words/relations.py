@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 from ..analysis.languages import get_language
@@ -13,12 +12,8 @@ from ..analysis.terms import Word
 from ..analysis.wordnet import get_wordnet
 
 Concept = int | str
+Concepts = tuple[Concept, ...]
 _SENSES = 4
-
-
-Related = tuple[tuple[Concept, ...], tuple[Concept, ...]]
-"""A word's concepts and its foes. Words are synonyms if their concepts meet, and opposites if
-concepts meet foes."""
 
 
 class Meeting(NamedTuple):
@@ -44,7 +39,8 @@ class Relations:
                         self._concepts[key].add(f"{own}|{other}")
                         self._foes[key].add(f"{other}|{own}")
 
-    def of(self, word: Word) -> Related:
+    def of(self, word: Word) -> tuple[Concepts, Concepts]:
+        """A word's concepts and foes. Synonyms share a concept, and its opposites hold a foe."""
         wordnet, lemma, base = self._wordnet, word.lemma, word.base
         senses = (wordnet.senses(lemma) or wordnet.senses(base))[:_SENSES]
         concepts: list[Concept] = [lemma, base, *senses]
@@ -67,23 +63,19 @@ def get_relations(code: str) -> Relations:
     return Relations(code)
 
 
-def synonyms_and_opposites(
-    a: Sequence[Related], b: Sequence[Related]
-) -> tuple[list[Meeting], list[Meeting]]:
-    """Among two lists of words, neither of them empty."""
-    (concepts_a, foes_a), (concepts_b, foes_b) = zip(*a, strict=True), zip(*b, strict=True)
-    opposites = _meetings(foes_a, concepts_b) + _meetings(concepts_a, foes_b)
-    return _meetings(concepts_a, concepts_b), opposites
-
-
-def _meetings(a: Sequence[tuple[Concept, ...]], b: Sequence[tuple[Concept, ...]]) -> list[Meeting]:
-    if not (any(a) and any(b)):
+def meetings(
+    a: Sequence[Concepts], b: Sequence[Concepts], rows: Sequence[int], columns: Sequence[int]
+) -> list[Meeting]:
+    """Where one of the `rows` of a holds the same concept as one of the `columns` of b."""
+    held: set[Concept] = set()
+    for i in rows:
+        held.update(a[i])
+    if not held:
         return []
     return [
         Meeting(i, j, concept)
-        for concept in set().union(*a).intersection(chain(*b))
-        for j, theirs in enumerate(b)
-        if concept in theirs
-        for i, own in enumerate(a)
-        if concept in own
+        for j in columns
+        if not held.isdisjoint(b[j])
+        for i in rows
+        for concept in set(a[i]).intersection(b[j])
     ]

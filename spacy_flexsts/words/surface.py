@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..analysis.terms import VALUE_KINDS, Sentence
+from ..analysis.terms import KEYS, VALUE_KINDS, Sentence
 from ..storage import Array
 from .tables import Tables
 
@@ -15,7 +15,8 @@ from .tables import Tables
 def keys(sentence: Sentence) -> Array:
     """Shape (3, terms): hashes of each term's norm, lemma and stem."""
     if "keys" not in sentence.memo:
-        sentence.memo["keys"] = np.array([word.keys for word in sentence.words], np.uint32).T
+        joined = b"".join([word.keys for word in sentence.words])
+        sentence.memo["keys"] = np.frombuffer(joined, KEYS).T.astype(np.uint32)
     found: Array = sentence.memo["keys"]
     return found
 
