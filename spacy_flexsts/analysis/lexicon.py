@@ -80,26 +80,20 @@ class Lexicon:
         if not 5 <= len(plain) <= 20:
             return -1
         sizes = range(len(plain) - 1, len(plain) + 2)
-        keys = [(end, size) for end in _ends(plain) for size in sizes]
-        others = [word for key in keys for word in self._spellings.get(key, ())]
+        # The first letter is rarely the mistyped one.
+        others = " ".join(self._spellings.get((plain[0], size), "") for size in sizes).split()
         near = process.extract(plain, others, scorer=OSA.distance, score_cutoff=1, limit=None)
         return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
 
     @cached_property
-    def _spellings(self) -> dict[tuple[str, int], list[str]]:
-        """The common words, without their accents, by each of their ends and their length."""
+    def _spellings(self) -> dict[tuple[str, int], str]:
+        """The common words, without their accents, by first letter and length."""
         found = defaultdict(list)
         for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():
-            word = self._words[row]
-            if word.isascii():
-                for end in _ends(word):
-                    found[end, len(word)].append(word)
-        return found
-
-
-def _ends(word: str) -> tuple[str, str]:
-    """One slip spares one of these, unless it is in the first letter, which is rarely mistyped."""
-    return word[:3], f"{word[0]}-{word[-1]}"
+            if (word := self._words[row]).isascii():
+                found[word[0], len(word)].append(word)
+        # One string is read from memory far faster than its words, which lie scattered.
+        return {key: " ".join(words) for key, words in found.items()}
 
 
 @cache

@@ -134,7 +134,7 @@ class Sentence:
         return self.terms[i]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Text:
     """An analysed text. Its terms' offsets point into `source`."""
 

@@ -5,22 +5,17 @@ padded, and no sum crosses from one pair to another, so no rounding depends on t
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, compress, count
 
 import numpy as np
 
 from ..analysis.terms import Sentence
-from ..memo import Memo
 from ..storage import Array
 from ..words.semantic import adapted
 from ..words.tables import Tables
 from .alignment import Alignment
 from .profile import profile, term_arrays
-
-_PLACES: Memo[tuple[int, int], Array] = Memo(
-    lambda shape: np.indices(shape, np.int16).reshape(2, -1), 1_000
-)
-"""The row and the column of each cell in a matrix of a given shape."""
 
 
 class Batch:
@@ -38,36 +33,51 @@ class Batch:
         shapes = list(zip(sizes[::2], sizes[1::2], strict=True))
         areas = [height * width for height, width in shapes]
         ends = list(accumulate(areas, initial=0))
-        regions = list(zip(map(slice, ends, ends[1:]), shapes, strict=True))
+        self._regions = list(zip(map(slice, ends, ends[1:]), shapes, strict=True))
         firsts = self.starts.reshape(-1, 2).T.repeat(areas, axis=1)
         # For each cell, the term of its row and the term of its column.
-        self._terms = firsts + np.concatenate([_PLACES[shape] for shape in shapes], axis=1)
+        self._terms = firsts + np.concatenate([_places(*shape) for shape in shapes], axis=1)
 
-        compared = keys.take(self._terms, axis=1)
-        equal = compared[:, 0] == compared[:, 1]
-        by_form = np.maximum(equal[0] | equal[1], 0.9 * equal[2])
+        by_form = self._by_form(keys)
         self.best_forms = self._best(by_form)
-
-        cosines = np.empty(ends[-1], np.float32)
-        blocks = [cosines[cells].reshape(shape) for cells, shape in regions]
-        for a, b, block in zip(self.spans[::2], self.spans[1::2], blocks, strict=True):
-            self.vectors[a].dot(self.vectors[b].T, block)
-        cosines *= np.logical_and(*has_vector[self._terms])
-        by_vector = cosines
+        by_vector, cosines = self._cosines(has_vector)
         if tables.adaptation:
             moved = [
-                adapted(np.maximum(block, 0), *pair, tables).ravel()
-                for block, pair in zip(blocks, pairs, strict=True)
+                adapted(np.maximum(each, 0), *pair, tables).ravel()
+                for each, pair in zip(cosines, pairs, strict=True)
             ]
             by_vector = np.concatenate(moved)
-        self._matrix = np.maximum(by_form, 0.9 * by_vector)
+        self._cells = np.maximum(by_form, 0.9 * by_vector)
 
-        matrices = [self._matrix[cells].reshape(shape) for cells, shape in regions]
         is_loose = (self.best_forms == 0).tolist()
         loose = [list(compress(count(), is_loose[span])) for span in self.spans]
+        matrices = self._matrices(self._cells)
         self.alignments = list(
-            map(Alignment, sides[::2], sides[1::2], matrices, blocks, loose[::2], loose[1::2])
+            map(Alignment, sides[::2], sides[1::2], matrices, cosines, loose[::2], loose[1::2])
         )
+
+    def best_matches(self) -> Array:
+        """Each term's strongest link, as the alignments' rules have left their matrices."""
+        return self._best(self._cells)
+
+    def _by_form(self, keys: Array) -> Array:
+        """1 for the same norm or lemma, and 0.9 for the same stem."""
+        compared = keys.take(self._terms, axis=1)
+        equal = compared[:, 0] == compared[:, 1]
+        return np.asarray(np.maximum(equal[0] | equal[1], 0.9 * equal[2]))
+
+    def _cosines(self, has_vector: Array) -> tuple[Array, list[Array]]:
+        """As cells, and as matrices."""
+        cells = np.empty(self._terms.shape[1], np.float32)
+        matrices = self._matrices(cells)
+        for a, b, out in zip(self.spans[::2], self.spans[1::2], matrices, strict=True):
+            self.vectors[a].dot(self.vectors[b].T, out)
+        cells *= np.logical_and(*has_vector[self._terms])
+        return cells, matrices
+
+    def _matrices(self, cells: Array) -> list[Array]:
+        """Each pair's matrix, as a view of the cells."""
+        return [cells[region].reshape(shape) for region, shape in self._regions]
 
     def _best(self, cells: Array) -> Array:
         best = np.zeros(len(self.vectors))
@@ -75,6 +85,8 @@ class Batch:
             np.maximum.at(best, terms, cells)
         return best
 
-    def best_matches(self) -> Array:
-        """Each term's strongest link, as the alignments' rules have left their matrices."""
-        return self._best(self._matrix)
+
+@lru_cache(maxsize=1_000)
+def _places(height: int, width: int) -> Array:
+    """The row and the column of each cell of a matrix."""
+    return np.indices((height, width), np.int16).reshape(2, -1)

@@ -47,61 +47,57 @@ def features(batch: Batch, conflicts: Sequence[Callable[[], Sequence[Conflict]]]
     # What each term lacks by meaning, by form and by topic, and 1 to give the total weight.
     best = batch.best_matches()
     lacking = 1 - np.array([best, batch.best_forms, np.minimum(2 * best, 1), np.zeros(len(best))])
-    sums = np.add.reduceat(batch.weights[:, None] * lacking, batch.starts, axis=2)
-    sums = sums.reshape(*sums.shape[:2], -1, 2)  # (weights, lacking, pairs, sides)
-    pooled = sums[..., 0] + sums[..., 1]
-    unmatched, unshared, _, total = pooled[0]
+    sums = np.add.reduceat(lacking[:, None] * batch.weights, batch.starts, axis=2).T
+    sums = sums.reshape(-1, 2, *sums.shape[1:])  # (pairs, sides, weights, lacking)
+    unmatched, unshared, _, total = (sums[:, 0, 0] + sums[:, 1, 0]).T
     coverage = 1 - unmatched / total
 
-    left = sums[_WEIGHTS, _MEASURES]
-    by_measure = (*_ordered(1 - left / sums[_WEIGHTS, 3]), *_ordered(1 / (1 + left))[::-1])
-    by_class = (*_ordered(1 / (1 + sums[2:, 0]))[::-1], 1 - pooled[2:, 0] / total)
-    (aa, xx, bb, yy), (ab, xy) = _products(batch, lacking[3::-2] * batch.weights[1])
-    of_wholes = (
-        1 - 4 / (4 + total - unshared),
-        _cosine(ab, aa, bb),
-        1 / (1 + np.sqrt(np.maximum(aa + bb - 2 * ab, 0))),
-        1 - unshared / total * (1 - _cosine(xy, xx, yy)),
-        trigram_overlaps(batch.sides),
-        [bigram_overlap(each.a, each.b) for each in batch.alignments],
+    left = sums[:, :, _WEIGHTS, _MEASURES]
+    covered = np.sort(1 - left / sums[:, :, _WEIGHTS, 3], axis=1)
+    by_measure = np.concatenate((covered, 1 / (1 + np.sort(left, axis=1))), axis=1)
+    left = np.sort(sums[:, :, 2:, 0], axis=1)
+    shares = 1 - (left[:, :1] + left[:, 1:]) / total[:, None, None]
+    by_class = np.concatenate((1 / (1 + left), shares), axis=1)
+
+    cosines, distance = _geometry(batch, lacking[3::-2] * batch.weights[1])
+    of_wholes = np.array(
+        [
+            1 - 4 / (4 + total - unshared),
+            cosines[:, 0],
+            1 / (1 + distance),
+            1 - unshared / total * (1 - cosines[:, 1]),
+            trigram_overlaps(batch.sides),
+            [bigram_overlap(each.a, each.b) for each in batch.alignments],
+        ]
     )
-    groups = (
-        np.array(each).swapaxes(0, 1).reshape(-1, len(total)) for each in (by_measure, by_class)
-    )
-    return np.concatenate(
-        (coverage[None], *groups, np.array(of_wholes), _costs(coverage, conflicts))
-    ).T
+    groups = (each.swapaxes(1, 2).reshape(len(total), -1) for each in (by_measure, by_class))
+    columns = (coverage[:, None], *groups, of_wholes.T, _costs(coverage, conflicts))
+    return np.concatenate(columns, axis=1)
 
 
-def _ordered(values: Array) -> tuple[Array, Array]:
-    """The lower and the higher of the two sides' values."""
-    a, b = values[..., 0], values[..., 1]
-    return np.minimum(a, b), np.maximum(a, b)
-
-
-def _products(batch: Batch, mix: Array) -> tuple[Array, Array]:
-    """A side has two vectors, its terms' weighted by the two rows of `mix`. For each pair, these
-    are the four squared lengths, and the two products across the sides."""
-    mix, vectors = mix.astype(np.float32), batch.vectors
-    sums = np.array([mix[:, each].dot(vectors[each]) for each in batch.spans], float)
-    sums = sums.reshape(-1, 4, vectors.shape[1])
-    return np.vecdot(sums, sums).T, np.vecdot(sums[:, :2], sums[:, 2:]).T
-
-
-def _cosine(xy: Array, xx: Array, yy: Array) -> Array:
-    """0 for a vector of length 0."""
-    return np.asarray(xy / np.sqrt(np.maximum(xx * yy, 1e-30)))
+def _geometry(batch: Batch, mix: Array) -> tuple[Array, Array]:
+    """The two rows of `mix` weight a side's terms into two vectors. Across each pair, gives the
+    cosine of either (0 for a vector of length 0), and the distance of the first."""
+    mix, vectors = mix.T.astype(np.float32, order="C"), batch.vectors
+    by_side = np.empty((len(batch.spans), 2, vectors.shape[1]), np.float32)
+    for span, out in zip(batch.spans, by_side, strict=True):
+        mix[span].T.dot(vectors[span], out)
+    sums = by_side.astype(float)
+    squares, products = np.vecdot(sums, sums), np.vecdot(sums[::2], sums[1::2])
+    cosines = products / np.sqrt(np.maximum(squares[::2] * squares[1::2], 1e-30))
+    apart = sums[::2, 0] - sums[1::2, 0]
+    return cosines, np.sqrt(np.vecdot(apart, apart))
 
 
 def _costs(coverage: Array, conflicts: Sequence[Callable[[], Sequence[Conflict]]]) -> Array:
     """Several kinds share one cost, which must not grow faster than agreement raises the score."""
-    costs = np.zeros((len(KINDS), len(coverage)))
+    costs = np.zeros((len(coverage), len(KINDS)))
     for pair, covered in enumerate(coverage.tolist()):
         if covered > CONFLICTS_FROM:
             kinds = {conflict.kind for conflict in conflicts[pair]()}
             for kind in kinds:
                 cost = (covered - CONFLICTS_FROM) / (1 - CONFLICTS_FROM) / len(kinds)
-                costs[KINDS.index(kind), pair] = -cost
+                costs[pair, KINDS.index(kind)] = -cost
     return costs
 
 
