@@ -95,7 +95,8 @@ class Analyser:
         has_numbers = tokens is not phrased
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
-        tokens = with_units(tokens, self._language.numerals) if has_numbers else tokens
+        if has_numbers and not self._language.numerals.units.keys().isdisjoint(norms):
+            tokens = with_units(tokens, self._language.numerals)
         return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
