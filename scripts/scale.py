@@ -13,6 +13,7 @@ import numpy as np
 import typer
 
 from spacy_flexsts import Index
+from spacy_flexsts.batching import collector_paused
 from spacy_flexsts.files.nltk_corpora import corpus_texts
 from spacy_flexsts.learn.teacher import sample_sentences
 
@@ -72,22 +73,18 @@ def adapt() -> None:
     publish("adapt", table, "flexsts adapt, four rounds, by sentences and aligner")
 
 
-def best_score(index: Index, query: str, depth: int) -> float:
-    (text,) = index._reader.many([query])
-    scorer, rows = index._scorer_for(text), index._retriever.candidates(text, depth, depth)
-    others = index._reader.many(index._texts[row] for row in rows)
-    return max(scorer.score((text, other) for other in others))
+def best_scores(index: Index, queries: list[str]) -> Iterator[float]:
+    """By exhaustive search: the real score of every text."""
+    texts = list(index._reader.many(index._texts))
+    for query in index._reader.many(queries):
+        with collector_paused():
+            best = max(index._scorer_for(query).score((query, text) for text in texts))
+        yield best
 
 
 @app.command()
-def search(
-    size: int = 100_000, queries: int = 100, depth: int = 2_000, dedupe: bool = True
-) -> None:
-    """The queries are first texts of ASSIN's test pairs, whatever their gold score.
-
-    Recall is against the real score of the `depth` likeliest texts. With the size as the depth
-    that is exhaustive, and takes over a minute a query.
-    """
+def search(size: int = 100_000, queries: int = 100, dedupe: bool = True) -> None:
+    """The queries are first texts of ASSIN's test pairs, whatever their gold score."""
     pairs = [pair for each in (ASSIN_BR, ASSIN_PT) for pair in split(each, "test")[0].pairs]
     texts = list(dict.fromkeys([b for _, b in pairs] + sample_sentences(portuguese(), size)))[:size]
     asked = [a for a, _ in pairs[:: len(pairs) // queries]]
@@ -107,8 +104,8 @@ def search(
             moments = [time.perf_counter()] + [(answer(q), time.perf_counter())[1] for q in asked]  # type: ignore[operator]
             table[name] = {"median ms": 1000 * median(np.diff(moments))}
     found = np.array([hits[0].score for hits in index.search(asked)])
-    best = [best_score(index, query, depth) for query in asked]
-    table[f"top 1 of {depth:,} found"] = {"share": float(np.mean(found >= best))}
+    best = list(best_scores(index, asked))
+    table["exhaustive top 1 found"] = {"share": float(np.mean(found >= best))}
     publish("search", table, f"{len(texts):,} texts, {len(asked)} queries")
 
 

@@ -68,11 +68,11 @@ def long_texts(words: int) -> float:
 
 
 @app.command()
-def rates() -> None:
-    found = {
-        name: median(call("speed", "rate", name).result for _ in range(3))
-        for name in ("bare", "loop", "tokenizer")
-    }
+def rates(rounds: int = 9) -> None:
+    """The quick ones take turns, so that a slow minute on a shared machine slows them alike."""
+    quick = ("bare", "tokenizer", "loop")
+    turns = [{name: call("speed", "rate", name).result for name in quick} for _ in range(rounds)]
+    found = {name: median(turn[name] for turn in turns) for name in quick}
     for name in ("MiniLM", "character TF-IDF", "Doc.similarity", *OURS):
         found[name] = call("speed", "rate", name, with_torch=name == "MiniLM").result
     table = {
@@ -84,6 +84,8 @@ def rates() -> None:
         for name, value in found.items()
     }
     publish("rates", table, "All 10,000 ASSIN pairs")
+    ratios = sorted(turn["tokenizer"] / turn["bare"] for turn in turns)
+    print("bare, in times the tokenizer's time, by turn:", *(f"{each:.2f}" for each in ratios))
 
 
 @app.command()
@@ -141,7 +143,7 @@ def memory() -> None:
 
 
 @app.command()
-def workers(rows: int = 50_000) -> None:
+def workers(rows: int = 200_000) -> None:
     from distributed import LocalCluster
 
     with tempfile.TemporaryDirectory() as folder:

@@ -16,7 +16,7 @@ from .component import Component, Container
 
 _LABELS: Any = [LEMMA, POS, DEP, ENT_TYPE]
 SHORT = 2_000  # characters
-_KEPT: "WeakKeyDictionary[Doc, tuple[object, Text]]" = WeakKeyDictionary()
+_KEPT: "WeakKeyDictionary[Doc, tuple[tuple[Analyser, object], Text]]" = WeakKeyDictionary()
 
 
 def annotations(container: Container) -> tuple[Annotation, ...]:
@@ -77,6 +77,11 @@ class Reader:
         if found is None or found[0] != basis:
             found = _KEPT[doc] = (basis, self.analyser(doc.text, basis[1]))
         return found[1]
+
+    def last_kept(self, doc: Doc) -> Text:
+        """Without reading the annotations again, which would make a loop over tokens quadratic."""
+        found = _KEPT.get(doc)
+        return found[1] if found and found[0][0] is self.analyser else self.kept(doc)
 
     def one(self, container: Container) -> Text:
         if isinstance(container, Doc):

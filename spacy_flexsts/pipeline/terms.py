@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
@@ -17,9 +16,6 @@ from ..analysis.terms import Term
 from ..storage import State
 from .component import Component, extend
 from .reading import Reader
-
-# A Doc's text never changes, so its norms can be kept while a loop visits its tokens.
-_NORMS: "WeakKeyDictionary[Doc, tuple[Analyser, list[Term]]]" = WeakKeyDictionary()
 
 
 class TermsComponent(Component):
@@ -100,10 +96,10 @@ def get_terms(doc: Doc) -> list[Term]:
 
 def get_norm(token: Token) -> str | None:
     """The norm of the first term that the token is part of."""
-    doc = token.doc
-    analyser = TermsComponent._require(doc)._analyser
-    if _NORMS.get(doc, (None,))[0] is not analyser:
-        _NORMS[doc] = (analyser, get_terms(doc))
-    terms = _NORMS[doc][1]
-    at = bisect_right(terms, token.idx, key=lambda term: term.end)
-    return terms[at].norm if at < len(terms) and terms[at].start < token.idx + len(token) else None
+    component = TermsComponent._require(token)
+    sentences = Reader(component._nlp, component._analyser).last_kept(token.doc).sentences
+    at = bisect_right(sentences, token.idx, key=lambda sentence: sentence[-1].end)
+    if at == len(sentences):
+        return None
+    term = sentences[at][bisect_right(sentences[at].terms, token.idx, key=lambda term: term.end)]
+    return term.norm if term.start < token.idx + len(token) else None
