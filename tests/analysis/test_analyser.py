@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_flexsts.analysis.analyser import MOST_CHARACTERS, Analyser, Settings
+from spacy_flexsts.analysis.lexicon import get_lexicon
 from spacy_flexsts.analysis.terms import Annotation
+from spacy_flexsts.analysis.tokens import get_tokenizer
 
 FRAGMENTS = (
     "um e meio mil milhões de 1.500 -5 15h30 às da tarde maio 31/02 R$ % º vírgula - lo lhe á "
@@ -46,6 +48,30 @@ def test_sentences_end_at_stops_but_not_at_abbreviations(analyse):
 def test_lookup_lemmas_and_stems(analyse):
     cats, slept = analyse["pt"]("gatos dormiram").terms()
     assert (cats.lemma, cats.stem, slept.lemma) == ("gato", "gat", "dormir")
+
+
+@pytest.mark.parametrize(
+    ("typed", "base"),
+    [
+        ("encomneda", "encomenda"),
+        ("encomeda", "encomenda"),
+        ("encommenda", "encomenda"),
+        ("encomwnda", "encomenda"),
+        ("infomacao", "informação"),
+        ("wncomenda", "wncomenda"),
+        ("encmneda", "encmneda"),
+    ],
+)
+def test_one_slip_after_the_first_letter_is_mended(typed, base):
+    assert get_lexicon("pt").word(typed).base == base
+
+
+@given(st.sampled_from(["pt", "en"]), near_values | st.sampled_from(["do", "dont", "a", "U.S"]))
+def test_a_comma_changes_no_token_before_it(lang, text):
+    tokenize = get_tokenizer(lang)
+    *tokens, (mark, start, end) = tokenize(f"{text}, ")
+    assert tokens == tokenize(text)
+    assert (mark.norm, start, end) == (",", len(text), len(text) + 1)
 
 
 def test_the_pipelines_annotations_come_first(analyse):
