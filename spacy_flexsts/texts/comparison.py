@@ -9,7 +9,7 @@ from ..storage import Array
 from ..words.tables import Tables
 from .head import Head
 
-Pair = tuple[Text, Text]
+TextPair = tuple[Text, Text]
 
 
 class Conflict(NamedTuple):
@@ -51,7 +51,7 @@ class System(Protocol):
     @property
     def feature_names(self) -> Sequence[str]: ...
 
-    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]: ...
+    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]: ...
 
     def for_fitting(self) -> "System":
         """The system whose features a user's own head reads."""

@@ -12,12 +12,12 @@ import numpy as np
 
 from ..analysis.terms import Sentence, Text
 from ..analysis.tokens import get_tokenizer
-from ..batching import batches
+from ..batching import batches, total_length
 from ..storage import SHIPPED
 from ..words.encoder import require_encoder
 from ..words.tables import Tables
 from .batch import Batch
-from .comparison import Comparison, Match, Pair
+from .comparison import Comparison, Match, TextPair
 from .conflicts import all_conflicts, settle_polarity
 from .features import ENCODER_NAMES, NAMES, encoder_features, features
 from .head import Head, Hidden
@@ -25,7 +25,7 @@ from .sentences import align_sentences
 from .style import STYLE_NAMES, style_features
 
 _JOIN, _CUT, _PARTNERS = 48, 80, 3
-_BATCH = 256  # pairs of sentences
+_PAIRS, _TERMS = 256, 6_000  # the most in a batch of sentences
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Meaning:
     def for_fitting(self) -> Self:
         return replace(self, with_style=True)
 
-    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]:
+    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]:
         match = partial(self._match, tables)
         found = align_sentences(
             pairs, match, join=_JOIN, cut=_CUT, partners=_PARTNERS, by_length=True
@@ -68,7 +68,7 @@ class Meaning:
     def _match(
         self, tables: Tables, sentences: Iterator[tuple[Sentence, Sentence]]
     ) -> Iterator[Match]:
-        for pairs in batches(sentences, _BATCH):
+        for pairs in batches(sentences, _PAIRS, size=_TERMS, length=total_length):
             batch = Batch(pairs, tables)
             conflicts = [
                 partial(all_conflicts, each, settle_polarity(each)) for each in batch.alignments

@@ -25,7 +25,7 @@ class Profile:
             *entries(words, lang), strict=True
         )
         self.records, self.initials = b"".join(records), "".join(initials)
-        self.spelling = "\n".join(norms)
+        self.spelling = "\n".join(norms)  # A compound holds spaces, but no norm a line break.
         self.outline = ("", *dict.fromkeys(self.stems), "")  # each stem where it first occurs
         self.values: list[int] = []
         self.negations: list[int] = []

@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.terms import Text
 from ..batching import batches
 from ..words.tables import Tables
-from .comparison import Comparison, Pair, System
+from .comparison import Comparison, System, TextPair
 from .explanation import Explanation, explain
 from .head import Head
 
@@ -22,22 +22,22 @@ class Scorer:
     head: Head | None
     tables: Tables
 
-    def compare(self, pairs: Iterable[Pair]) -> Iterator[Comparison]:
+    def compare(self, pairs: Iterable[TextPair]) -> Iterator[Comparison]:
         return chain.from_iterable(self._compared(pairs))
 
-    def judge(self, pairs: Iterable[Pair]) -> Iterator[tuple[float, Comparison]]:
+    def judge(self, pairs: Iterable[TextPair]) -> Iterator[tuple[float, Comparison]]:
         """Each pair's score, with the comparison that gave it."""
         for batch in self._compared(pairs):
             yield from zip(self._scores(batch), batch, strict=True)
 
-    def score(self, pairs: Iterable[Pair]) -> Iterator[float]:
+    def score(self, pairs: Iterable[TextPair]) -> Iterator[float]:
         return chain.from_iterable(map(self._scores, self._compared(pairs)))
 
     def explain(self, a: Text, b: Text) -> Explanation:
         ((score, comparison),) = self.judge([(a, b)])
         return explain(a, b, comparison, score, self.tables.lang, is_reversed=_is_reversed(a, b))
 
-    def _compared(self, pairs: Iterable[Pair]) -> Iterator[list[Comparison]]:
+    def _compared(self, pairs: Iterable[TextPair]) -> Iterator[list[Comparison]]:
         """The texts go in a fixed order, so that no tie or rounding can break the symmetry."""
         ordered = ((b, a) if _is_reversed(a, b) else (a, b) for a, b in pairs)
         batched = batches(ordered, _PAIRS, size=_CHARACTERS, length=_length)
@@ -56,7 +56,7 @@ class Scorer:
         ]
 
 
-def _length(pair: Pair) -> int:
+def _length(pair: TextPair) -> int:
     return len(pair[0].source) + len(pair[1].source)
 
 

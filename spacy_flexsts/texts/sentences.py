@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis.terms import Sentence, Text
 from ..storage import Array
-from .comparison import Comparison, Match
+from .comparison import Comparison, Match, TextPair
 
 _BLOCK = 4_000_000  # cells of the sentence-by-sentence matrix held at once
 
@@ -57,7 +57,7 @@ def _cut(sentence: Sentence, longest: int) -> Iterator[Sentence]:
 
 
 def align_sentences(
-    pairs: Sequence[tuple[Text, Text]],
+    pairs: Sequence[TextPair],
     match: Callable[[Iterator[tuple[Sentence, Sentence]]], Iterator[Match]],
     *,
     join: int,

@@ -11,7 +11,7 @@ from ..storage import Array
 from ..words.aligners import Aligner, Links, Maximum, SameType, grammatical_types
 from ..words.tables import Tables, WordMeasure
 from .alignment import opposites
-from .comparison import Comparison, Match, Pair, System
+from .comparison import Comparison, Match, System, TextPair
 from .head import Head
 from .profile import profile
 from .sentences import align_sentences
@@ -45,7 +45,7 @@ class Symbolic:
     def for_fitting(self) -> Self:
         return self
 
-    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]:
+    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]:
         for comparison in align_sentences(
             pairs,
             lambda sentences: (self._match(a, b, tables) for a, b in sentences),
@@ -131,7 +131,7 @@ class Learned:
     def for_fitting(self) -> Self:
         return self
 
-    def compare(self, pairs: Sequence[Pair], tables: Tables) -> Iterator[Comparison]:
+    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]:
         for parts in zip(*(system.compare(pairs, tables) for system in self.systems), strict=True):
             ahead, back = ([match for part in parts for match in part.matches[i]] for i in (0, 1))
             features = np.concatenate([part.features for part in parts])

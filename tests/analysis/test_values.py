@@ -47,6 +47,7 @@ en: a quarter to nine in the morning; 3 p.m.; 12 am => 08:45 15:00 00:00
 en: 03/04/2027; 25/12/2026; the 14th of March; on May 5 => 2027-03-04 2026-12-25 --03-14 --05-05
 en: you may go; the 5 may fail => you may go 5 may fail
 en: one of them; hundreds of boxes; a second => one them hundreds boxes second
+en: ١٢:٣٠ => 12:30
 en: no one came => no one came
 en: a 3 night stay; version 1.2.10 => 3 night stay version 1.2.10
 en: can't, won’t, dont, cannot => can not not not can not

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_flexsts.analysis.analyser import Analyser, Settings
 from spacy_flexsts.analysis.terms import unaccented
 from spacy_flexsts.texts.batch import Batch
 from spacy_flexsts.texts.entries import CLASSES
@@ -17,6 +18,8 @@ from spacy_flexsts.words.tables import Tables
 from spacy_flexsts.words.vectors import shipped_vectors
 
 WORDS = "gato gatos cão correu corrida não Lisboa Faro 5 xqzzv casa lar é 😀".split()
+WORDS += ["cartão", "cartão de crédito"]
+ANALYSE = Analyser("pt", Settings(compounds=True))
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(lambda words: " ".join(["vi", *words]))
 
 
@@ -98,8 +101,8 @@ def slow_features(a, b, matrix):
 
 
 @given(st.lists(st.tuples(texts, texts), min_size=1, max_size=4))
-def test_a_batch_gives_each_pair_its_own_matrix_and_features(analyse, written):
-    pairs = [tuple(analyse["pt"](text).sentences[0] for text in pair) for pair in written]
+def test_a_batch_gives_each_pair_its_own_matrix_and_features(written):
+    pairs = [tuple(ANALYSE(text).sentences[0] for text in pair) for pair in written]
     batch = Batch(pairs, Tables("pt"))
     rows = features(batch, [tuple] * len(pairs))
     for (a, b), alignment, row in zip(pairs, batch.alignments, rows, strict=True):
