@@ -49,10 +49,8 @@ class NumberReader:
         self._decimal_mark = decimal_mark
         self._scales = {**language.numerals.scales, **scales}
         self._stop_words = language.stop_words
-        self._starters = {half[0] for half in numerals.halves} - {"a"} | {
-            *self._scales,
-            *numerals.words,
-        }
+        halves = {half[0] for half in numerals.halves} - {"a"}
+        self._starters = {*halves, *self._scales, *numerals.words}
         self._joiners = {numerals.connector, numerals.point, *(p[0] for p in numerals.percent)}
         self._signs = numerals.minus | CURRENCY_SIGNS
 

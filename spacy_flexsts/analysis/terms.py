@@ -141,11 +141,6 @@ class Text:
     source: str
     sentences: tuple[Sentence, ...]
 
-    @property
-    def size(self) -> int:
-        """The number of terms."""
-        return sum([len(sentence.terms) for sentence in self.sentences])
-
     def terms(self) -> Iterator[Term]:
         for sentence in self.sentences:
             yield from sentence

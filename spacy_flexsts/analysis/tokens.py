@@ -65,7 +65,7 @@ class Tokenizer:
         tokens = []
         at, cached, marks = 0, self._cached, self._marks
         for chunk in text.split(" "):
-            # Else most words would be cut and kept three times: alone, and before each mark.
+            # A closing mark comes off first, or a word would be cut and cached once for each.
             mark = marks.get(chunk[-1:])
             if mark and chunk[:-1].isalpha():
                 chunk = chunk[:-1]

@@ -15,6 +15,7 @@ class _Lists:
 
     def __init__(self, state: State, name: str) -> None:
         self._items = memoryview(state[f"{name}.items"])
+        self.counts = memoryview(state[f"{name}.counts"])
         self._ends = np.append(0, np.cumsum(state[f"{name}.counts"], dtype=int)).data
 
     def __getitem__(self, row: int) -> list[int]:
@@ -43,7 +44,7 @@ class WordNet:
 
     def follow(self, relation: str, synsets: Iterable[int]) -> set[int]:
         links = _links(relation)
-        return {target for synset in synsets for target in links[synset]}
+        return {target for synset in synsets if links.counts[synset] for target in links[synset]}
 
     def name(self, synset: int) -> str:
         """The synset's offset and class, such as 02084071-n."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.terms import Sentence, Text
+from ..batching import total_length
 from ..storage import Array
 from .comparison import Comparison, Match, TextPair
 
@@ -21,7 +22,7 @@ def _passages(
     """
     if not (a.sentences and b.sentences):
         return (), ()
-    if a.size <= join and b.size <= join:
+    if total_length(a.sentences) <= join and total_length(b.sentences) <= join:
         return (_joined(a),), (_joined(b),)
     first, second = (
         [part for sentence in text.sentences for part in _cut(sentence, cut)] for text in (a, b)

@@ -45,7 +45,7 @@ _IRREGULAR = table("fê = fez; fi = fiz; qui = quis; di = diz; trá = traz; fá 
 
 def _split_clitics(word: str) -> list[tuple[str, int]] | None:
     """devolvê-lo is devolver + o, and enviar-lhe-á is enviará + lhe."""
-    match = _WITH_CLITICS.fullmatch(word)
+    match = "-" in word and _WITH_CLITICS.fullmatch(word)
     if not match:
         return None
     host, first, second, ending = match.groups("")
