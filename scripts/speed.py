@@ -23,6 +23,8 @@ from .results import METRICS, publish
 
 app = typer.Typer()
 OURS = ("dice_baseline", "lsa", "wordnet_lsa", "machine_learning", "weighted_alignment")
+FIRST = [("gato", "casa")]
+"""A pair that makes a system load its tables."""
 
 
 def assin_pairs() -> list[tuple[str, str]]:
@@ -31,7 +33,7 @@ def assin_pairs() -> list[tuple[str, str]]:
 
 
 def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
-    """Models are loaded here, outside the timing. Ours loads its tables inside it."""
+    """Every model is loaded here, outside the timing, except in the row that says otherwise."""
     nlp = peers.pipeline("pt")
     if name == "tokenizer":
         return lambda: [nlp.tokenizer(text) and None for pair in pairs for text in pair]
@@ -39,7 +41,7 @@ def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
         docs = [(nlp(a), nlp(b)) for a, b in pairs]
         return lambda: [a._.sts(b) for a, b in docs]
     if name == "MiniLM":
-        peers.minilm([("a", "b")])
+        peers.minilm(FIRST)
         return lambda: peers.minilm(pairs)
     if name == "character TF-IDF":
         peers.character_vectoriser()
@@ -47,7 +49,9 @@ def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
     if name == "Doc.similarity":
         nlp = peers.trained("pt")
         return lambda: peers.doc_similarity(nlp, pairs)
-    component = similarity_of(nlp if name == "bare" else spacy.load(TRAINING / name))
+    component = similarity_of(spacy.load(TRAINING / name) if name in OURS else nlp)
+    if name != "bare, with loading":
+        component.score_pairs(FIRST)
     return lambda: component.score_pairs(pairs)
 
 
@@ -68,12 +72,12 @@ def long_texts(words: int) -> float:
 
 
 @app.command()
-def rates(rounds: int = 9) -> None:
+def rates(rounds: int = 15) -> None:
     """The quick ones take turns, so that a slow minute on a shared machine slows them alike."""
-    quick = ("bare", "tokenizer", "loop")
+    quick = ("bare", "tokenizer", "bare, with loading")
     turns = [{name: call("speed", "rate", name).result for name in quick} for _ in range(rounds)]
     found = {name: median(turn[name] for turn in turns) for name in quick}
-    for name in ("MiniLM", "character TF-IDF", "Doc.similarity", *OURS):
+    for name in ("loop", "MiniLM", "character TF-IDF", "Doc.similarity", *OURS):
         found[name] = call("speed", "rate", name, with_torch=name == "MiniLM").result
     table = {
         name: {
