@@ -82,7 +82,7 @@ def test_an_encoder_adds_features_and_reads_to_the_end(make, sample, sts, analys
     assert nlp.get_pipe("flexsts_similarity").fit(sample["en"][:30]).after.pearson > 0.8
     # Far past the model's window, the last word must still count, and have a vector.
     sentences = [analyse["en"]("of the " * 300 + word).sentences[0] for word in ("cat", "tax")]
-    cat, tax = (encoders.encode(encoder, sentence) for sentence in sentences)
+    cat, tax = encoders.encode(encoder, sentences)
     assert np.linalg.norm(cat.terms) == pytest.approx(1)
     assert not np.allclose(cat.sentence, tax.sentence)
 
