@@ -46,8 +46,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
-            if getattr(self, name) not in (None, *choices):
-                raise ValueError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
+            if (chosen := getattr(self, name)) is not None and chosen not in choices:
+                raise ValueError(f"{name} must be one of {choices}, not {chosen!r}.")
         if not all(0 < scale <= 10**18 for scale in self.scales.values()):
             raise ValueError(f"Each of scales must be from 1 to 10^18, but they are {self.scales}.")
 
@@ -133,16 +133,16 @@ class Analyser:
     def _normalised(self, text: str, written: list[Token]) -> list[Token]:
         """The tokens, with phrases replaced and values read. A step is skipped if it can be."""
         norms = _norms(written)
-        tokens = self._before_numbers(self._phrases(written, norms))
+        tokens = self._before_numbers.rewrite(self._phrases(written, norms))
         norms = norms if tokens is written else _norms(tokens)
         tokens = self._numbers(tokens)
         has_numbers = "NUM" in [token[0].pos for token in tokens]
         if has_numbers and ("º" in text or "°" in text):
-            tokens = self._corrections(tokens)
-        tokens = self._before_dates(tokens)
+            tokens = self._corrections.rewrite(tokens)
+        tokens = self._before_dates.rewrite(tokens)
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
-        tokens = self._after_units(with_units(tokens, self._language.numerals))
+        tokens = self._after_units.rewrite(with_units(tokens, self._language.numerals))
         return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:

@@ -118,12 +118,13 @@ class ExactTokenizer(Tokenizer):
         before, after = tokens[i - 1], tokens[min(i + 1, len(tokens) - 1)]
         if word.norm in ("*", "-", "/", "^") and before[0].pos == after[0].pos == "NUM":
             return Word.of(word.norm, weight=0.3), start, end
-        units = self.language.numerals.units
+        numerals, units = self.language.numerals, self.language.numerals.units
         is_label = before[0].kind == "word" and before[0].norm not in self.language.stop_words
         if not is_label or before[0].norm in units:
             return None
         # Python 3.10 is not Python 3.1, though 3.10 kg is 3.1 kg.
-        is_amount = after[0].norm in units or after[0].norm in ("%", *self.language.numerals.scales)
+        following = after[0].norm
+        is_amount = following == "%" or following in units or following in numerals.scales
         if re.fullmatch(r"\d{1,3}\.\d0", word.norm) and not is_amount:
             return _code(word.norm, kept=True), start, end
         is_numbered = before[0].lemma in self.language.details.numbered

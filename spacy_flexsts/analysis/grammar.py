@@ -5,7 +5,7 @@ A rule is `pattern => replacement`, and the rules run in order, each from left t
 | in a pattern | matches |
 |---|---|
 | `per`, `a|an` | A token with one of these norms |
-| `<number>`, `<unit>|times` | A token of a class (see `classes_of`), which is captured |
+| `<number>`, `<unit>|times` | A token of a class, which is captured |
 | `(this|that)` | One of these norms, captured |
 | `x?` | x, if it is there |
 | `!x` | Nothing, provided that x does not come next |
@@ -14,102 +14,102 @@ A replacement holds words, captures such as `$1`, and calls such as `ratio($1,4)
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Final, NamedTuple
 
 from .terms import VALUE_KINDS, Token, Word
 
 Action = Callable[..., Word | None]
 """Makes a word of captured words and plain strings. With None, the rule does not apply."""
-# These are too slow to look for before a rule is tried.
-_WORD_CLASSES = frozenset({"<word>", "<noun>", "<unit>", "<period>", "<participle>"})
-_CALL = re.compile(r"(\w+)\((.*)\)")
+Classes = Mapping[str, Callable[[Word], bool]]
+"""For each name such as <number>, whether a word is of that class."""
+_CALL: Final = re.compile(r"(\w+)\((.*)\)")
 
 
-class Item(NamedTuple):
-    choices: frozenset[str]
-    is_captured: bool
-    is_optional: bool
-    is_veto: bool
+class Item:
+    """One place in a pattern."""
+
+    def __init__(self, text: str, classes: Classes) -> None:
+        self.is_veto = len(text) > 2 and text[0] == "!"
+        self.is_optional = len(text) > 1 and text[-1] == "?"
+        text = text[int(self.is_veto) : len(text) - int(self.is_optional)]
+        is_listed = len(text) > 2 and text[0] == "("
+        choices = (text[1:-1] if is_listed else text).split("|")
+        self.norms = {choice for choice in choices if choice not in classes}
+        self.classes = [classes[choice] for choice in choices if choice in classes]
+        self.is_captured = (is_listed or bool(self.classes)) and not self.is_veto
+
+    def fits(self, word: Word) -> bool:
+        return word.norm in self.norms or (
+            bool(self.classes) and any(holds(word) for holds in self.classes)
+        )
 
 
 class Rule(NamedTuple):
-    pattern: tuple[Item, ...]
-    replacement: tuple[str, ...]
-    needs: tuple[frozenset[str], ...]  # A text that lacks one of these cannot match.
-    openings: frozenset[str]  # what a match can start with
+    number: int
+    pattern: list[Item]
+    replacement: list[str]
+    core: list[Item]  # the pattern from its trigger on
 
 
-def parse(rules: str) -> Iterator[Rule]:
-    """One rule a line. A line that starts with # is a comment."""
-    for line in map(str.strip, rules.splitlines()):
+def parse(rules: str, classes: Classes, common: frozenset[str]) -> Iterator[Rule]:
+    """One rule a line. A line that starts with # is a comment.
+
+    A rule's *trigger* is the item by which it is looked up: the first required one that names
+    no class and no `common` word, or else no class. Failing that, it must be a value's class.
+    """
+    for number, line in enumerate(map(str.strip, rules.splitlines())):
         if line and not line.startswith("#"):
             pattern, replacement = line.split(" =>")
-            items = tuple(map(_item, pattern.split()))
-            needs = [item.choices for item in items if not (item.is_optional or item.is_veto)]
-            needs = [need for need in needs if _WORD_CLASSES.isdisjoint(need)]
-            first = next(
-                at for at, item in enumerate(items) if not (item.is_optional or item.is_veto)
+            items = [Item(text, classes) for text in pattern.split()]
+            *_, trigger = min(
+                (bool(item.classes), not common.isdisjoint(item.norms), at)
+                for at, item in enumerate(items)
+                if not (item.is_optional or item.is_veto)
             )
-            openings = frozenset().union(*(item.choices for item in items[: first + 1]))
-            yield Rule(items, tuple(replacement.split()), tuple(sorted(needs, key=len)), openings)
-
-
-def _item(text: str) -> Item:
-    is_veto, is_optional = len(text) > 2 and text[0] == "!", len(text) > 1 and text[-1] == "?"
-    text = text[is_veto : len(text) - is_optional]
-    is_listed = len(text) > 2 and text[0] == "("
-    choices = frozenset((text[1:-1] if is_listed else text).split("|"))
-    is_class = any(len(choice) > 2 and choice[0] == "<" for choice in choices)
-    return Item(choices, (is_listed or is_class) and not is_veto, is_optional, is_veto)
+            yield Rule(number, items, replacement.split(), items[trigger:])
 
 
 class Grammar:
     def __init__(
-        self,
-        rules: str,
-        actions: Mapping[str, Action],
-        classes_of: Callable[[Word], Sequence[str]],
-        word_of: Callable[[str], Word],
-        common: frozenset[str],
+        self, rules: Iterator[Rule], actions: Mapping[str, Action], word_of: Callable[[str], Word]
     ) -> None:
-        """`classes_of` gives all that a word matches in a pattern: its norm, and its classes.
+        self._actions, self._word_of = actions, word_of
+        self._by_norm: dict[str, list[Rule]] = {}
+        self._by_any_value: list[Rule] = []
+        for rule in rules:
+            for norm in rule.core[0].norms:
+                self._by_norm.setdefault(norm, []).append(rule)
+            if rule.core[0].classes:
+                self._by_any_value.append(rule)
 
-        A rule is tried only on a text that has its rarest item, which is none of the `common`.
-        """
-        self._rules = list(parse(rules))
-        self._actions, self._classes_of, self._word_of = actions, classes_of, word_of
-        self._triggered: dict[str, list[int]] = {}
-        for number, rule in enumerate(self._rules):
-            for choice in min(rule.needs, key=lambda need: not common.isdisjoint(need)):
-                self._triggered.setdefault(choice, []).append(number)
-        self._triggers = frozenset(self._triggered)
-
-    def __call__(self, tokens: list[Token], first_rule: int = 0) -> list[Token]:
-        present = {token[0].norm for token in tokens}
-        for word, _, _ in tokens:
-            if word.kind in VALUE_KINDS:
-                present.update(self._classes_of(word))
-        numbers = {n for key in self._triggers & present for n in self._triggered[key]}
-        classes = None
-        for number in sorted(numbers):
-            rule = self._rules[number]
-            if number >= first_rule and not any(map(present.isdisjoint, rule.needs)):
-                classes = classes or [self._classes_of(token[0]) for token in tokens]
-                if (rewritten := self._rewritten(rule, tokens, classes)) is not tokens:
-                    return self(rewritten, number + 1)
+    def rewrite(self, tokens: list[Token]) -> list[Token]:
+        """With nothing to rewrite, returns `tokens` itself."""
+        done = -1
+        while rule := self._next_rule(tokens, done):
+            tokens, done = self._rewritten(rule, tokens), rule.number
         return tokens
 
-    def _rewritten(
-        self, rule: Rule, tokens: list[Token], classes: list[Sequence[str]]
-    ) -> list[Token]:
+    def _next_rule(self, tokens: list[Token], done: int) -> Rule | None:
+        """The first rule after number `done` whose core matches somewhere."""
+        found: Rule | None = None
+        for at, (word, _, _) in enumerate(tokens):
+            rules = self._by_norm.get(word.norm)
+            if word.kind in VALUE_KINDS:
+                rules = self._by_any_value + rules if rules else self._by_any_value
+            if rules:
+                for rule in rules:
+                    is_next = done < rule.number and (found is None or rule.number < found.number)
+                    if is_next and _end_of_match(rule.core, tokens, at):
+                        found = rule
+        return found
+
+    def _rewritten(self, rule: Rule, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []
         done = 0
-        for start, own in enumerate(classes):
-            if start < done or rule.openings.isdisjoint(own):
-                continue
-            if match := _match(rule.pattern, tokens, classes, start):
-                end, captures = match
+        for start in range(len(tokens)):
+            if start >= done and (end := _end_of_match(rule.pattern, tokens, start)):
+                captures = _captures(rule.pattern, tokens[start:end])
                 new = self._replacement(rule, captures, tokens[start][1], tokens[end - 1][2])
                 if new is not None:
                     found += tokens[done:start] + new
@@ -142,16 +142,23 @@ class Grammar:
         return new
 
 
-def _match(
-    pattern: Sequence[Item], tokens: list[Token], classes: list[Sequence[str]], at: int
-) -> tuple[int, list[Token | None]] | None:
-    """Where a match from a position ends, with its captures. An optional item is greedy."""
-    captures: list[Token | None] = []
+def _end_of_match(pattern: list[Item], tokens: list[Token], at: int) -> int:
+    """Where a match from a position ends, or 0 if there is none. An optional item is greedy."""
     for item in pattern:
-        fits = at < len(tokens) and not item.choices.isdisjoint(classes[at])
+        fits = at < len(tokens) and item.fits(tokens[at][0])
         if fits == item.is_veto and not item.is_optional:
-            return None
-        if item.is_captured:
-            captures.append(tokens[at] if fits else None)
+            return 0
         at += fits
-    return at, captures
+    return at
+
+
+def _captures(pattern: list[Item], matched: list[Token]) -> list[Token | None]:
+    """None stands for an optional item that is not there."""
+    captures: list[Token | None] = []
+    at = 0
+    for item in pattern:
+        fits = at < len(matched) and item.fits(matched[at][0])
+        if item.is_captured:
+            captures.append(matched[at] if fits else None)
+        at += fits
+    return captures

@@ -1,16 +1,16 @@
 """What the languages' value rules can match, and the values that they can make."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from .grammar import Action, Grammar
+from .grammar import Action, Classes, Grammar, parse
 from .languages import Language
 from .quantities import number, ordinal, percentage
-from .terms import Word
+from .terms import VALUE_KINDS, Word
 
-_PERIODS = {"s": "s", "mo": "mo"}  # the base units of time
+_PERIODS = ("s", "mo")  # the base units of time
 _PLACES = Decimal("0.000001")
 _SHORTEST_ID = 8  # digits
 
@@ -18,7 +18,6 @@ _SHORTEST_ID = 8  # digits
 class ValueGrammar(Grammar):
     def __init__(self, rules: str, language: Language, word_of: Callable[[str], Word]) -> None:
         self._units = language.numerals.units
-        self._participle = re.compile(language.cues.participle)
         actions: dict[str, Action] = {
             "number": lambda x: number(_amount(x)),
             "ordinal": _ordinal,
@@ -42,22 +41,7 @@ class ValueGrammar(Grammar):
             "rate": self._rate,
             "range_start": self._range_start,
         }
-        super().__init__(rules, actions, self._classes_of_word, word_of, language.stop_words)
-
-    def _classes_of_word(self, word: Word) -> Sequence[str]:
-        """Its norm, its kind, and any of the classes that are named below."""
-        found = [word.norm, f"<{word.kind}>"]
-        if word.kind == "number" and word.norm == word.lemma and _is_amount(word.norm):
-            found.append("<plain>")
-        if word.pos == "NUM" and word.stem.isdecimal() and word.stem == word.lemma:
-            found.append("<digits>")
-        if unit := self._units.get(word.norm):
-            found += ["<unit>", "<period>"] if unit[2] in _PERIODS else ["<unit>"]
-        if word.pos in ("NOUN", "PROPN") and word.weight > 0.4:
-            found.append("<noun>")
-        if word.pos in ("VERB", "ADJ") and self._participle.search(word.norm):
-            found.append("<participle>")
-        return found
+        super().__init__(parse(rules, _classes(language), language.stop_words), actions, word_of)
 
     def _symbol(self, period: Word | str) -> str:
         return period if isinstance(period, str) else self._units[period.norm][0]
@@ -88,6 +72,23 @@ class ValueGrammar(Grammar):
     def _range_start(self, first: Word, unit: Word) -> Word:
         """The 3 of "3 to 5 days" is 3 days."""
         return number(_amount(first), self._units[unit.norm])
+
+
+def _classes(language: Language) -> Classes:
+    units, participle = language.numerals.units, re.compile(language.cues.participle)
+    periods = {name for name, (_, _, base) in units.items() if base in _PERIODS}
+    return {f"<{kind}>": _of_kind(kind) for kind in ("word", *VALUE_KINDS)} | {
+        "<plain>": lambda w: w.kind == "number" and w.norm == w.lemma and _is_amount(w.norm),
+        "<digits>": lambda w: w.pos == "NUM" and w.stem.isdecimal() and w.stem == w.lemma,
+        "<unit>": lambda w: w.norm in units,
+        "<period>": lambda w: w.norm in periods,
+        "<noun>": lambda w: w.pos in ("NOUN", "PROPN") and w.weight > 0.4,
+        "<participle>": lambda w: w.pos in ("VERB", "ADJ") and bool(participle.search(w.norm)),
+    }
+
+
+def _of_kind(kind: str) -> Callable[[Word], bool]:
+    return lambda word: word.kind == kind
 
 
 def _is_amount(text: str) -> bool:

@@ -32,7 +32,7 @@ def distinct_texts(texts: Iterable[str]) -> list[str]:
     return list(found)
 
 
-def learn_shifts(embedder: Embedder, texts: Sequence[Sequence[str]], taught: Array) -> Shifts:
+def learn_shifts(embedder: Embedder, texts: Sequence[list[str]], taught: Array) -> Shifts:
     """`texts` has each text's norms, and `taught` the teacher's vector for it.
 
     A text's vector is a sum over its pieces, so the shifts are one ridge regression.

@@ -1,9 +1,8 @@
 """Text vectors with no transformer: the sum of a learnt vector for each word and known phrase."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +65,7 @@ class Embedder:
 
     def shifted(self, shifts: Shifts) -> "Embedder":
         twin = copy.copy(self)
-        twin._phrases = self._phrases | _phrases_among(shifts.pieces)
+        twin._phrases = _phrases_among([*self._rows, *shifts.pieces])
         twin._start(dict(zip(shifts.pieces, shifts.matrix, strict=True)))
         return twin
 
@@ -77,23 +76,32 @@ class Embedder:
     def norms(self, text: str) -> list[str]:
         return self._tokenize.norms(text)
 
-    def phrases(self, norms: Sequence[str]) -> Iterator[str | None]:
-        """For each word but the last, the known phrase that it opens, if any."""
-        return map(self._phrases.get, pairwise(norms))
+    def phrases(self, norms: list[str]) -> dict[int, str]:
+        """The known phrases, by the position of their first word."""
+        found = {}
+        for at in range(len(norms) - 1):
+            if (endings := self._phrases.get(norms[at])) and (phrase := endings.get(norms[at + 1])):
+                found[at] = phrase
+        return found
 
-    def pieces(self, norms: Sequence[str]) -> Iterable[str]:
+    def pieces(self, norms: list[str]) -> list[str]:
         """Each counts once, however often it occurs."""
-        return dict.fromkeys([*norms, *filter(None, self.phrases(norms))])
+        return list(dict.fromkeys([*norms, *self.phrases(norms).values()]))
 
     def vectors(self, pieces: Iterable[str]) -> Array:
         """A row for each piece, whose length is how much the piece matters to a text."""
         joined = b"".join(map(self._packed.__getitem__, pieces))
         return np.frombuffer(joined, np.float32).reshape(-1, len(self._zero))
 
-    def total(self, norms: Sequence[str]) -> Array:
-        return np.asarray(np.add.reduce(self.vectors(self.pieces(norms))))
+    def sum(self, pieces: list[str]) -> Array:
+        """Each counts once, however often it occurs."""
+        total: Array = np.add.reduce(self.vectors(dict.fromkeys(pieces)))
+        return total
 
-    def levelled_total(self, norms: Sequence[str]) -> Array:
+    def total(self, norms: list[str]) -> Array:
+        return self.sum([*norms, *self.phrases(norms).values()])
+
+    def levelled_total(self, norms: list[str]) -> Array:
         """With each piece's length cut to its square root, so that light words count for more."""
         vectors = self.vectors(self.pieces(norms))
         return np.asarray((np.vecdot(vectors, vectors) + 1e-12) ** -0.25 @ vectors)
@@ -139,5 +147,11 @@ class Embedder:
         return length * unit_rows(self._scales[rows] @ self._matrix[rows])
 
 
-def _phrases_among(pieces: Iterable[str]) -> dict[tuple[str, ...], str]:
-    return {tuple(piece.split(" ")): piece for piece in pieces if " " in piece}
+def _phrases_among(pieces: Iterable[str]) -> dict[str, dict[str, str]]:
+    """By their first word, and then by their second."""
+    found: dict[str, dict[str, str]] = {}
+    for piece in pieces:
+        first, space, second = piece.partition(" ")
+        if space:
+            found.setdefault(first, {})[second] = piece
+    return found

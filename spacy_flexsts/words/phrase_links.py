@@ -1,6 +1,6 @@
 """Link a phrase to a word or a phrase that means the same: money back and refund."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -17,15 +17,17 @@ class Wording(NamedTuple):
 
     embedder: Embedder
     tokens: list[Token]  # with offsets into the whole text
-    norms: list[str]  # of those
+    phrases: dict[int, str]  # the known ones, by the position of their first token
     vector: Array  # the sum of its pieces' vectors
 
 
 def wordings(sentences: Iterable[Sentence], embedder: Embedder) -> list[Wording]:
     found = []
-    for tokens in map(embedder.tokens, sentences):
+    for sentence in sentences:
+        tokens = embedder.tokens(sentence)
         norms = [token[0].norm for token in tokens]
-        found.append(Wording(embedder, tokens, norms, embedder.total(norms)))
+        phrases = embedder.phrases(norms)
+        found.append(Wording(embedder, tokens, phrases, embedder.sum([*norms, *phrases.values()])))
     return found
 
 
@@ -34,55 +36,62 @@ _Unit = tuple[str, tuple[int, ...], tuple[int, int]]
 
 
 def with_phrases(
-    grid: Grid, alignments: Sequence[Alignment], a: Sequence[Wording], b: Sequence[Wording]
+    grid: Grid, alignments: list[Alignment], a: list[Wording], b: list[Wording]
 ) -> list[Alignment]:
     """Like a link by vectors, one by phrases raises a strength, but makes no two words equal."""
     rules = alignments[0].rules
-    best_a, best_b = grid.best(grid.cells(each.matrix for each in alignments))
-    loose_a, loose_b = (
-        grid.a.positions(best_a < rules.matched),
-        grid.b.positions(best_b < rules.matched),
-    )
-    units_a = list(map(_units, (each.a for each in alignments), a, loose_a))
-    units_b = list(map(_units, (each.b for each in alignments), b, loose_b))
-    vectors = zip(
-        _directions(units_a, a[0].embedder), _directions(units_b, b[0].embedder), strict=True
-    )
-    strengths = (rules.cosine_strength * (x @ y.T) for x, y in vectors)
-    return list(map(_linked, alignments, units_a, units_b, strengths))
+    best_a, best_b = grid.best(grid.cells([each.matrix for each in alignments]))
+    loose_a = grid.a.positions(best_a < rules.matched)
+    loose_b = grid.b.positions(best_b < rules.matched)
+    tried, units_a, units_b = [], [], []
+    for pair, alignment in enumerate(alignments):
+        words_a, words_b = _words(alignment.a, loose_a[pair]), _words(alignment.b, loose_b[pair])
+        if words_a and words_b:
+            phrases_a = _phrases(alignment.a, a[pair], loose_a[pair])
+            phrases_b = _phrases(alignment.b, b[pair], loose_b[pair])
+            if phrases_a or phrases_b:
+                tried.append(pair)
+                units_a.append(words_a + phrases_a)
+                units_b.append(words_b + phrases_b)
+    vectors_a, vectors_b = _directions(units_a, a[0].embedder), _directions(units_b, b[0].embedder)
+    linked = list(alignments)
+    for pair, own, theirs, x, y in zip(tried, units_a, units_b, vectors_a, vectors_b, strict=True):
+        linked[pair] = _linked(alignments[pair], own, theirs, rules.cosine_strength * (x @ y.T))
+    return linked
 
 
-def _units(side: Profile, wording: Wording, loose: list[int]) -> list[_Unit]:
-    """The words that have no match, and the known phrases of which no word has one."""
-    terms, tokens = side.terms, wording.tokens
-    units: list[_Unit] = [
+def _words(side: Profile, loose: list[int]) -> list[_Unit]:
+    """The words that have no match."""
+    terms = side.terms
+    return [
         (terms[i].word.norm, (i,), (terms[i].start, terms[i].end))
         for i in loose
         if terms[i].word.kind == "word"
     ]
-    if not units:
-        return units
-    at, free = (
-        {term.start: i for i, term in enumerate(terms)},
-        set(loose).difference(side.negations),
-    )
-    for k, phrase in enumerate(wording.embedder.phrases(wording.norms)):
-        if phrase:
-            (_, start, _), (_, middle, end) = tokens[k : k + 2]
-            inside = tuple([at[place] for place in (start, middle) if place in at])
-            if inside and free.issuperset(inside):
-                units.append((phrase, inside, (start, end)))
+
+
+def _phrases(side: Profile, wording: Wording, loose: list[int]) -> list[_Unit]:
+    """The known phrases of which no word has a match."""
+    if not wording.phrases:
+        return []
+    units: list[_Unit] = []
+    at = {term.start: i for i, term in enumerate(side.terms)}
+    for first, phrase in wording.phrases.items():
+        (_, start, _), (_, middle, end) = wording.tokens[first], wording.tokens[first + 1]
+        inside = [at[place] for place in (start, middle) if place in at]
+        if inside and all(i in loose and i not in side.negations for i in inside):
+            units.append((phrase, tuple(inside), (start, end)))
     return units
 
 
-def _directions(units: Sequence[Sequence[_Unit]], embedder: Embedder) -> list[Array]:
+def _directions(units: list[list[_Unit]], embedder: Embedder) -> list[Array]:
     """For each sentence, a row for each of its units."""
     found = embedder.directions([piece for own in units for piece, _, _ in own])
     return [found[start:end] for start, end in pairwise(accumulate(map(len, units), initial=0))]
 
 
 def _linked(
-    alignment: Alignment, own: Sequence[_Unit], theirs: Sequence[_Unit], strengths: Array
+    alignment: Alignment, own: list[_Unit], theirs: list[_Unit], strengths: Array
 ) -> Alignment:
     rules, matrix, phrases = alignment.rules, alignment.matrix, {}
     rows, columns = (strengths >= rules.least_phrase_strength).nonzero()

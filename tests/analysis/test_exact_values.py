@@ -122,5 +122,5 @@ def test_any_jumble_of_values_is_read_with_offsets_into_it(lang, text):
 def test_the_grammars_notation(rules, text, expected):
     words = (number(Decimal(x)) if x.isdigit() else Word.of(x) for x in text.split())
     tokens = [(word, i, i + 1) for i, word in enumerate(words)]
-    rewritten = ValueGrammar(rules, get_language("en"), Word.of)(tokens)
+    rewritten = ValueGrammar(rules, get_language("en"), Word.of).rewrite(tokens)
     assert [word.norm for word, _, _ in rewritten] == expected.split()
