@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar, cast
 
 K = TypeVar("K")
 V = TypeVar("V")
+_UNKNOWN: Final = object()
 
 
-class Memo(dict[K, V]):
+class Memo(Generic[K, V]):
     """A function's results, by its argument. Once full, it starts afresh.
 
     A hit in `lru_cache` relinks a list that is scattered over memory, which takes longer than
@@ -17,12 +18,21 @@ class Memo(dict[K, V]):
 
     def __init__(self, function: Callable[[K], V], most: float = math.inf) -> None:
         self._function, self._most = function, most
+        self._known: dict[K, V] = {}
 
-    def __missing__(self, key: K) -> V:
-        if len(self) >= self._most:
-            self.clear()
-        value = self[key] = self._function(key)
-        return value
+    def __getitem__(self, key: K) -> V:
+        value = self._known.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
+            if len(self._known) >= self._most:
+                self._known.clear()
+            value = self._known[key] = self._function(key)
+        return cast(V, value)
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def clear(self) -> None:
+        self._known.clear()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy starts empty."""

@@ -31,7 +31,7 @@ class Vocabulary:
 
     def bag(self, text: str) -> list[int]:
         """The rows that the embedder would sum for a text."""
-        words = [word for word, _, _ in self.knowledge.tokenizer(text)]
+        words = [token.word for token in self.knowledge.tokenizer(text)]
         phrases = (f"{first.norm} {second.norm}" for first, second in pairwise(words))
         pieces = {*(listed_form(word, self.rows) for word in words), *phrases}
         return sorted(self.rows[piece] for piece in pieces if piece in self.rows)
@@ -44,7 +44,7 @@ def choose(
     word_counts, pair_counts = Counter[str](), Counter[tuple[str, str]]()
     for source, weight in ((texts, 1), (terms, 50)):
         for text in source:
-            norms = [word.norm for word, _, _ in knowledge.tokenizer(text)]
+            norms = [token.word.norm for token in knowledge.tokenizer(text)]
             for norm in set(norms):
                 word_counts[norm] += weight
             for pair in set(pairwise(norms)):

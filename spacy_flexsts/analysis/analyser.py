@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, Protocol
+from typing import Any, Final, Protocol
+
+from mypy_extensions import mypyc_attr
 
 from .calendar import CalendarReader
 from .compounds import join_compounds
@@ -19,7 +21,7 @@ from .tokens import PARAGRAPH, Tokenizer, normalise
 from .values import ValueGrammar
 from .wordnet import SenseInventory
 
-MOST_CHARACTERS = 1_000_000
+MOST_CHARACTERS: Final = 1_000_000
 """The longest text, which is also spaCy's default limit."""
 _CHOICES = {
     "decimal_mark": (",", "."),
@@ -27,9 +29,10 @@ _CHOICES = {
     "senses": ("first", "context"),
 }
 _LABEL = re.compile(r" (?<=[a-zà-ú] )([A-Z]{1,4})\b(?! [A-Z])")
-_STOPS = frozenset({".", "!", "?", "...", PARAGRAPH})
+_STOPS: Final = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The options of `flexsts_terms`; None leaves the choice to the language."""
@@ -123,12 +126,12 @@ class Analyser:
         return ValueGrammar(rules, self._language, lambda norm: self._words(norm)[0])
 
     def _words(self, text: str) -> Phrase:
-        return [word for word, _, _ in self._tokenize(text)]
+        return [token.word for token in self._tokenize(text)]
 
     def _entry(self, entry: str) -> Phrase:
         """A glossary's entry is read as it would be in the middle of a sentence."""
         text = f"x {entry}"
-        return [word for word, _, _ in self._normalised(text, self._tokenize(text))[1:]]
+        return [token.word for token in self._normalised(text, self._tokenize(text))[1:]]
 
     def _normalised(self, text: str, written: list[Token]) -> list[Token]:
         """The tokens, with phrases replaced and values read. A step is skipped if it can be."""
@@ -136,7 +139,7 @@ class Analyser:
         tokens = self._before_numbers.rewrite(self._phrases(written, norms))
         norms = norms if tokens is written else _norms(tokens)
         tokens = self._numbers(tokens)
-        has_numbers = "NUM" in [token[0].pos for token in tokens]
+        has_numbers = any(token.word.pos == "NUM" for token in tokens)
         if has_numbers and ("º" in text or "°" in text):
             tokens = self._corrections.rewrite(tokens)
         tokens = self._before_dates.rewrite(tokens)
@@ -148,19 +151,19 @@ class Analyser:
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
         """A stop word in capitals amid lower case is a name: vitamina A, IT support."""
         labels = {match.span(1) for match in _LABEL.finditer(text)}
-        return [
-            (Word.of(word.norm, lemma=word.norm.upper(), pos="PROPN", weight=0.6), start, end)
-            if (start, end) in labels and word.norm == text[start:end].lower() in self._stop_words
-            else (word, start, end)
-            for word, start, end in tokens
-        ]
+        found = list(tokens)
+        for i, token in enumerate(tokens):
+            norm, start, end = token.word.norm, token.start, token.end
+            if (start, end) in labels and norm == text[start:end].lower() in self._stop_words:
+                found[i] = token.read_as(Word.of(norm, lemma=norm.upper(), pos="PROPN", weight=0.6))
+        return found
 
     def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
         check_length(text)
         written = self._tokenize(text)
         tokens = self._normalised(text, written)
         if self._settings.glossary:
-            tokens = self._glossary(tokens, [glossary_key(token[0]) for token in tokens])
+            tokens = self._glossary(tokens, [glossary_key(token.word) for token in tokens])
         if self._settings.compounds:
             entries = self._dictionaries.wordnet.compounds
             tokens = join_compounds(text, tokens, annotations, self._language, entries)
@@ -173,25 +176,24 @@ class Analyser:
             if self._settings.senses:
                 terms = disambiguate(terms, self._dictionaries.wordnet, self._settings.senses)
             if terms:
-                start, end = part[0][1], part[-1][2]
-                own = written if (start, end) == (written[0][1], written[-1][2]) else None
+                start, end = part[0].start, part[-1].end
+                own = written if start == written[0].start and end == written[-1].end else None
                 sentences.append(Sentence(terms, text[start:end], start, self.lang, dropped, own))
         return Text(text, tuple(sentences), self.lang)
 
-    def _split(self, tokens: list[Token]) -> Iterator[list[Token]]:
+    def _split(self, tokens: list[Token]) -> list[list[Token]]:
         """Cut into sentences by punctuation, but not after an initial or an abbreviation."""
-        first = 0
-        for i in [i for i, token in enumerate(tokens[:-1]) if token[0].norm in _STOPS]:
-            word, _, end = tokens[i]
-            previous = tokens[i - 1][0]
+        sentences, first = [], 0
+        for i in [i for i in range(len(tokens) - 1) if tokens[i].word.norm in _STOPS]:
+            word, previous = tokens[i].word, tokens[i - 1].word
             is_initial = len(previous.norm) == 1 and previous.kind == "word"
             is_short = word.norm == "." and (
                 is_initial or previous.norm in self._language.abbreviations
             )
-            if word.norm == PARAGRAPH or (tokens[i + 1][1] > end and not is_short):
-                yield tokens[first : i + 1]
+            if word.norm == PARAGRAPH or (tokens[i + 1].start > tokens[i].end and not is_short):
+                sentences.append(tokens[first : i + 1])
                 first = i + 1
-        yield tokens[first:]
+        return [*sentences, tokens[first:]] if first else [tokens]
 
     def _filter(self, text: str, tokens: list[Token]) -> tuple[list[Term], list[tuple[int, Token]]]:
         """The terms, and the dropped stop words and punctuation, as a Sentence holds them."""
@@ -200,7 +202,7 @@ class Analyser:
         preceding: list[str] = []
         stop_words = self._stop_words
         for token in tokens:
-            word, start, end = token
+            word, start, end = token.word, token.start, token.end
             is_stop_word = word.norm in stop_words and word.kind == "word"
             if word.kind == "punctuation" or (is_stop_word and not word.lemma.isupper()):
                 dropped.append((len(terms), token))
@@ -212,13 +214,13 @@ class Analyser:
 
 
 def _norms(tokens: list[Token]) -> list[str]:
-    return [token[0].norm for token in tokens]
+    return [token.word.norm for token in tokens]
 
 
 def _split_at(tokens: list[Token], starts: list[int]) -> list[list[Token]]:
     sentences: dict[int, list[Token]] = {}
     for token in tokens:
-        sentences.setdefault(bisect_right(starts, token[1]), []).append(token)
+        sentences.setdefault(bisect_right(starts, token.start), []).append(token)
     return list(sentences.values())
 
 

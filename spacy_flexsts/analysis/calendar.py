@@ -55,19 +55,20 @@ class CalendarReader:
         return (
             is_cued
             or not self._hints.isdisjoint(norms)
-            or bool(_DIGIT_HINT.search(" ".join(norms)))
+            or (has_numbers and bool(_DIGIT_HINT.search(" ".join(norms))))
         )
 
     def __call__(self, text: str, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []
         done = 0
-        for i, (word, start, _) in enumerate(tokens):
+        for i, token in enumerate(tokens):
+            word, start = token.word, token.start
             if i >= done and (word.pos == "NUM" or word.norm in self._starters):
-                previous = tokens[i - 1][0].norm if i else "^"
-                window = [word for word, _, _ in tokens[i : i + _WINDOW]]
-                if read := self._read(previous, window, text[start : tokens[i : i + 2][-1][2]]):
+                previous = tokens[i - 1].word.norm if i else "^"
+                window = [each.word for each in tokens[i : i + _WINDOW]]
+                if read := self._read(previous, window, text[start : tokens[i : i + 2][-1].end]):
                     value, length = read
-                    found += [*tokens[done:i], (value, start, tokens[i + length - 1][2])]
+                    found += [*tokens[done:i], Token(value, start, tokens[i + length - 1].end)]
                     done = i + length
         return found + tokens[done:]
 

@@ -21,7 +21,7 @@ def join_compounds(
     joined: list[Token] = []
     i = 0
     while i < len(tokens):
-        word, start, _ = tokens[i]
+        word, start = tokens[i].word, tokens[i].start
         length, lemma, pos = 1, "", "PROPN"
         if word.kind == "word" and word.norm not in language.stop_words:
             length = _entity(tokens, i, entity_ends.get(start, 0))
@@ -31,7 +31,7 @@ def join_compounds(
             if length == 1:
                 length = _capitalised(text, tokens, i, language)
         if length > 1:
-            parts = [word for word, _, _ in tokens[i : i + length]]
+            parts = [token.word for token in tokens[i : i + length]]
             norm, stem = (
                 " ".join(each) for each in zip(*((w.norm, w.stem) for w in parts), strict=True)
             )
@@ -39,7 +39,7 @@ def join_compounds(
             word = Word.of(
                 norm, lemma=lemma, stem=stem, base=head.base, pos=pos, weight=head.weight
             )
-        joined.append((word, start, tokens[i + length - 1][2]))
+        joined.append(Token(word, start, tokens[i + length - 1].end))
         i += length
     return joined
 
@@ -56,7 +56,7 @@ def _entities(annotations: Sequence[Annotation]) -> Iterator[tuple[int, int]]:
 
 def _entity(tokens: Sequence[Token], first: int, end: int) -> int:
     last = first
-    while last + 1 < len(tokens) and tokens[last + 1][2] <= end:
+    while last + 1 < len(tokens) and tokens[last + 1].end <= end:
         last += 1
     return last - first + 1
 
@@ -65,11 +65,11 @@ def _entry(
     text: str, window: Sequence[Token], entries: frozenset[str], language: Language
 ) -> tuple[int, str]:
     for length in range(len(window), 1, -1):
-        words = [word for word, _, _ in window[:length]]
+        words = [token.word for token in window[:length]]
         if words[-1].norm in language.stop_words or any(word.kind != "word" for word in words):
             continue
         norms, lemmas = [word.norm for word in words], [word.lemma for word in words]
-        written = text[window[0][1] : window[length - 1][2]].lower().split()
+        written = text[window[0].start : window[length - 1].end].lower().split()
         for parts in (written, norms, [lemmas[0], *norms[1:]], [*norms[:-1], lemmas[-1]], lemmas):
             if " ".join(parts) in entries:
                 return length, " ".join(parts)
@@ -77,13 +77,13 @@ def _entry(
 
 
 def _capitalised(text: str, tokens: Sequence[Token], first: int, language: Language) -> int:
-    opens_sentence = first == 0 or tokens[first - 1][0].norm in ".!?"
-    if opens_sentence and tokens[first][0].pos not in ("PROPN", ""):
+    opens_sentence = first == 0 or tokens[first - 1].word.norm in ".!?"
+    if opens_sentence and tokens[first].word.pos not in ("PROPN", ""):
         return 1
     length = 1
-    for i, (word, start, end) in enumerate(tokens[first : first + 8]):
-        if word.kind == "word" and text[start:end].istitle():
+    for i, token in enumerate(tokens[first : first + 8]):
+        if token.word.kind == "word" and text[token.start : token.end].istitle():
             length = i + 1
-        elif i == 0 or word.norm not in language.name_links:
+        elif i == 0 or token.word.norm not in language.name_links:
             break
     return length

@@ -48,9 +48,6 @@ class ExactTokenizer(Tokenizer):
             return tokens
         return [self._in_context(text, tokens, i) or token for i, token in enumerate(tokens)]
 
-    def _needs_context(self, text: str) -> bool:
-        return super()._needs_context(text) or bool(_NEEDS_CONTEXT.search(text))
-
     def _chunk(self, chunk: str) -> Word | Pieces:
         if chunk.isalpha() and len(chunk) > 1 and (roman := _roman(chunk)):
             return roman
@@ -66,17 +63,17 @@ class ExactTokenizer(Tokenizer):
 
     def _ordinary(self, part: str, at: int) -> list[Token]:
         found = super()._chunk(part) if part else ()
-        return _shifted(((found, 0, len(part)),) if isinstance(found, Word) else found, at)
+        return _shifted((Token(found, 0, len(part)),) if isinstance(found, Word) else found, at)
 
     def _special(self, kind: str, raw: str) -> Pieces:
         end = len(raw)
         if kind == "version":
             name = self._lexicon.word(self.language.details.version)
-            return ((name, 0, 1), (_code(raw[1:]), 1, end))
+            return (Token(name, 0, 1), Token(_code(raw[1:]), 1, end))
         if kind == "range":
             first, last = re.split("[-–—]", raw)
             connector = self._lexicon.word(self.language.details.range_word)
-            between = (connector, len(first), len(first) + 1)
+            between = Token(connector, len(first), len(first) + 1)
             return (*self._ordinary(first, 0), between, *self._ordinary(last, len(first) + 1))
         if kind == "url":
             host, slash, path = re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", raw).partition("/")
@@ -94,14 +91,14 @@ class ExactTokenizer(Tokenizer):
             word = Word.of(
                 _OPERATORS.get(raw, normalise(raw)), weight=0.6 if kind == "signed" else 0.3
             )
-        return ((word, 0, end),)
+        return (Token(word, 0, end),)
 
     def _pieces(self, raw: str) -> Pieces:
         """The hyphen of 3-5 is the range's word."""
         pieces = super()._pieces(raw)
         if len(pieces) == 2 and re.fullmatch(r"\d+-\d+", raw):
             connector = self._lexicon.word(self.language.details.range_word)
-            return (pieces[0], (connector, pieces[0][2], pieces[1][1]), pieces[1])
+            return (pieces[0], Token(connector, pieces[0].end, pieces[1].start), pieces[1])
         return pieces
 
     def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
@@ -112,25 +109,25 @@ class ExactTokenizer(Tokenizer):
 
     def _in_context(self, text: str, tokens: list[Token], i: int) -> Token | None:
         """Read the tokens that mean one thing or another by their neighbours."""
-        word, start, end = tokens[i]
         if not i:
             return None
-        before, after = tokens[i - 1], tokens[min(i + 1, len(tokens) - 1)]
-        if word.norm in ("*", "-", "/", "^") and before[0].pos == after[0].pos == "NUM":
-            return Word.of(word.norm, weight=0.3), start, end
+        before, token, after = tokens[i - 1], tokens[i], tokens[min(i + 1, len(tokens) - 1)]
+        word, written = token.word, text[token.start : token.end]
+        if word.norm in ("*", "-", "/", "^") and before.word.pos == after.word.pos == "NUM":
+            return token.read_as(Word.of(word.norm, weight=0.3))
         numerals, units = self.language.numerals, self.language.numerals.units
-        is_label = before[0].kind == "word" and before[0].norm not in self.language.stop_words
-        if not is_label or before[0].norm in units:
+        is_label = before.word.kind == "word" and before.word.norm not in self.language.stop_words
+        if not is_label or before.word.norm in units:
             return None
         # Python 3.10 is not Python 3.1, though 3.10 kg is 3.1 kg.
-        following = after[0].norm
+        following = after.word.norm
         is_amount = following == "%" or following in units or following in numerals.scales
         if re.fullmatch(r"\d{1,3}\.\d0", word.norm) and not is_amount:
-            return _code(word.norm, kept=True), start, end
-        is_numbered = before[0].lemma in self.language.details.numbered
-        is_named = text[start:end] == "V" and text[before[1] : before[2]].istitle()
-        if text[start:end] in ("I", "V", "X") and (is_numbered or is_named):
-            return _roman(text[start:end]) or word, start, end
+            return token.read_as(_code(word.norm, kept=True))
+        is_numbered = before.word.lemma in self.language.details.numbered
+        is_named = written == "V" and text[before.start : before.end].istitle()
+        if written in ("I", "V", "X") and (is_numbered or is_named):
+            return token.read_as(_roman(written) or word)
         return None
 
 
@@ -161,4 +158,4 @@ def _roman(raw: str) -> Word | None:
 
 
 def _shifted(pieces: Pieces, by: int) -> list[Token]:
-    return [(word, by + start, by + end) for word, start, end in pieces]
+    return [token.shifted(by) for token in pieces]

@@ -15,7 +15,8 @@ A replacement holds words, captures such as `$1`, and calls such as `ratio($1,4)
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Final, NamedTuple
+from dataclasses import dataclass
+from typing import Final
 
 from .terms import VALUE_KINDS, Token, Word
 
@@ -26,7 +27,7 @@ Classes = Mapping[str, Callable[[Word], bool]]
 _CALL: Final = re.compile(r"(\w+)\((.*)\)")
 
 
-class Item:
+class Place:
     """One place in a pattern."""
 
     def __init__(self, text: str, classes: Classes) -> None:
@@ -45,11 +46,12 @@ class Item:
         )
 
 
-class Rule(NamedTuple):
+@dataclass(slots=True)
+class Rule:
     number: int
-    pattern: list[Item]
+    pattern: list[Place]
     replacement: list[str]
-    core: list[Item]  # the pattern from its trigger on
+    core: list[Place]  # the pattern from its trigger on
 
 
 def parse(rules: str, classes: Classes, common: frozenset[str]) -> Iterator[Rule]:
@@ -61,7 +63,7 @@ def parse(rules: str, classes: Classes, common: frozenset[str]) -> Iterator[Rule
     for number, line in enumerate(map(str.strip, rules.splitlines())):
         if line and not line.startswith("#"):
             pattern, replacement = line.split(" =>")
-            items = [Item(text, classes) for text in pattern.split()]
+            items = [Place(text, classes) for text in pattern.split()]
             *_, trigger = min(
                 (bool(item.classes), not common.isdisjoint(item.norms), at)
                 for at, item in enumerate(items)
@@ -93,9 +95,9 @@ class Grammar:
     def _next_rule(self, tokens: list[Token], done: int) -> Rule | None:
         """The first rule after number `done` whose core matches somewhere."""
         found: Rule | None = None
-        for at, (word, _, _) in enumerate(tokens):
-            rules = self._by_norm.get(word.norm)
-            if word.kind in VALUE_KINDS:
+        for at, token in enumerate(tokens):
+            rules = self._by_norm.get(token.word.norm)
+            if token.word.kind in VALUE_KINDS:
                 rules = self._by_any_value + rules if rules else self._by_any_value
             if rules:
                 for rule in rules:
@@ -110,7 +112,7 @@ class Grammar:
         for start in range(len(tokens)):
             if start >= done and (end := _end_of_match(rule.pattern, tokens, start)):
                 captures = _captures(rule.pattern, tokens[start:end])
-                new = self._replacement(rule, captures, tokens[start][1], tokens[end - 1][2])
+                new = self._replacement(rule, captures, tokens[start].start, tokens[end - 1].end)
                 if new is not None:
                     found += tokens[done:start] + new
                     done = end
@@ -129,35 +131,37 @@ class Grammar:
             if call := _CALL.fullmatch(part):
                 names = call[2].split(",")
                 used = list(map(captured, names))
-                arguments = [t[0] if t else name for t, name in zip(used, names, strict=True)]
+                arguments = [t.word if t else name for t, name in zip(used, names, strict=True)]
                 if (word := self._actions[call[1]](*arguments)) is None:
                     return None
-                spans = [token[1:] for token in used if token]
+                spans = [(token.start, token.end) for token in used if token]
                 is_whole = len(rule.replacement) == 1 or not spans
-                new.append((word, start, end) if is_whole else (word, min(spans)[0], max(spans)[1]))
+                first, last = (start, end) if is_whole else (min(spans)[0], max(spans)[1])
+                new.append(Token(word, first, last))
             elif part[0] == "$" and part[1:].isdecimal():
                 new += filter(None, [captured(part)])
             else:
-                new.append((self._word_of(part), *(new[-1][1:] if new else (start, end))))
+                plain = self._word_of(part)
+                new.append(new[-1].read_as(plain) if new else Token(plain, start, end))
         return new
 
 
-def _end_of_match(pattern: list[Item], tokens: list[Token], at: int) -> int:
+def _end_of_match(pattern: list[Place], tokens: list[Token], at: int) -> int:
     """Where a match from a position ends, or 0 if there is none. An optional item is greedy."""
     for item in pattern:
-        fits = at < len(tokens) and item.fits(tokens[at][0])
+        fits = at < len(tokens) and item.fits(tokens[at].word)
         if fits == item.is_veto and not item.is_optional:
             return 0
         at += fits
     return at
 
 
-def _captures(pattern: list[Item], matched: list[Token]) -> list[Token | None]:
+def _captures(pattern: list[Place], matched: list[Token]) -> list[Token | None]:
     """None stands for an optional item that is not there."""
     captures: list[Token | None] = []
     at = 0
     for item in pattern:
-        fits = at < len(matched) and item.fits(matched[at][0])
+        fits = at < len(matched) and item.fits(matched[at].word)
         if item.is_captured:
             captures.append(matched[at] if fits else None)
         at += fits

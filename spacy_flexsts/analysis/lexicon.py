@@ -3,7 +3,6 @@
 import math
 import threading
 from collections import defaultdict
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +39,11 @@ class Lexicon:
         )
         self._stemmer = Stemmer.Stemmer(self._language.stemmer, 0)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
-        self.word = Memo(self._word, 60_000).__getitem__
+        self._known = Memo(self._word, 60_000)
+        self._spellings: dict[tuple[str, int], str] = {}
+
+    def word(self, norm: str) -> Word:
+        return self._known[norm]
 
     def __contains__(self, norm: str) -> bool:
         return norm in self._rows
@@ -84,14 +87,14 @@ class Lexicon:
             return self._base[self._accented[self._rows[plain]]]
         if not 5 <= len(plain) <= 20:
             return -1
+        self._spellings = self._spellings or self._common_spellings()
         sizes = range(len(plain) - 1, len(plain) + 2)
         # The first letter is rarely the mistyped one.
         others = " ".join(self._spellings.get((plain[0], size), "") for size in sizes).split()
         near = process.extract(plain, others, scorer=OSA.distance, score_cutoff=1, limit=None)
         return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
 
-    @cached_property
-    def _spellings(self) -> dict[tuple[str, int], str]:
+    def _common_spellings(self) -> dict[tuple[str, int], str]:
         """The common words, without their accents, by first letter and length."""
         found = defaultdict(list)
         for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():

@@ -56,7 +56,8 @@ class NumberReader:
     def __call__(self, tokens: list[Token]) -> list[Token]:
         found: list[Token] = []
         done = 0
-        for i, (word, _, _) in enumerate(tokens):
+        for i, token in enumerate(tokens):
+            word = token.word
             if word.norm in self._starters:
                 opens = not (word.norm in self._stop_words and self._is_article(tokens, i))
             else:
@@ -68,37 +69,37 @@ class NumberReader:
 
     def _is_article(self, tokens: list[Token], i: int) -> bool:
         """The common case of um and uma, settled without reading a number."""
-        following = tokens[i + 1][0] if i + 1 < len(tokens) else _END
+        following = tokens[i + 1].word if i + 1 < len(tokens) else _END
         is_counted = following.norm in self._numerals.units or self._scale([following], 0)
         return not (is_counted or following.norm in self._joiners)
 
     def _read(self, found: list[Token], window: list[Token]) -> int:
         """Append the number that opens `window` to `found`; return the tokens it took."""
-        previous = found[-1][0].norm if found else ""
+        previous = found[-1].word.norm if found else ""
         if plain := self._plain_digits(window, previous):
-            found.append((plain, *window[0][1:]))
+            found.append(window[0].read_as(plain))
             return 1
-        words = [word for word, _, _ in window] + [_END] * 4
+        words = [token.word for token in window] + [_END] * 4
         word, length = self._suffixed(words[0].norm), 1
         if word is None:
             word, length = self._spelt(words, previous)
         if word is None:
             return 0
-        start = window[0][1]
+        start = window[0].start
         if word.kind == "number" and word.norm == word.lemma:
-            if previous in self._numerals.minus and (len(found) < 2 or found[-2][0].pos != "NUM"):
-                word, start = number(-Decimal(word.norm)), found.pop()[1]
+            if previous in self._numerals.minus and (len(found) < 2 or found[-2].word.pos != "NUM"):
+                word, start = number(-Decimal(word.norm)), found.pop().start
             elif _has_signed_currency(found):
                 word = number(-Decimal(word.norm))
             if percent := phrase_at(words, length, self._numerals.percent):
                 word = percentage(word)
                 length += percent
-        found.append((word, start, window[length - 1][2]))
+        found.append(Token(word, start, window[length - 1].end))
         return length
 
     def _plain_digits(self, window: list[Token], previous: str) -> Word | None:
         """The common case: digits that nothing before or after them changes."""
-        words = [window[0][0], window[1][0] if len(window) > 1 else _END]
+        words = [window[0].word, window[1].word if len(window) > 1 else _END]
         goes_on = words[1].kind == "code" or words[1].norm in self._joiners or self._scale(words, 1)
         if goes_on or words[0].kind != "code" or previous in self._signs:
             return None
@@ -242,6 +243,7 @@ def _has_signed_currency(found: Sequence[Token]) -> bool:
     """Whether the tokens end in a minus sign glued to a currency sign, as in -R$ 5."""
     if len(found) < 2:
         return False
-    (minus, start, end), (sign, sign_start, _) = found[-2:]
-    is_free = len(found) == 2 or found[-3][2] < start
-    return minus.norm == "-" and sign.norm in CURRENCY_SIGNS and end == sign_start and is_free
+    minus, sign = found[-2:]
+    is_free = len(found) == 2 or found[-3].end < minus.start
+    is_glued = minus.end == sign.start
+    return minus.word.norm == "-" and sign.word.norm in CURRENCY_SIGNS and is_glued and is_free

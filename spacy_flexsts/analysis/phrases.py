@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from .terms import Token, Word, unaccented
 
@@ -17,17 +16,16 @@ class Phrases:
     ) -> None:
         self._replacements = {tuple(map(key, old)): new for old, new in entries if old}
         self._lengths = sorted({len(phrase) for phrase in self._replacements}, reverse=True)
-        self._singles = {phrase[0] for phrase in self._replacements if len(phrase) == 1}
-        self._openings = {phrase[:2] for phrase in self._replacements}
+        self._seconds: dict[str, set[str | None]] = {}  # by first key; None for a single word
+        for first, *rest in self._replacements:
+            self._seconds.setdefault(first, set()).add(rest[0] if rest else None)
 
     def __call__(self, tokens: list[Token], keys: list[str]) -> list[Token]:
         """`keys` has the key of each token's word. With nothing to replace, returns `tokens`."""
-        if self._singles.isdisjoint(keys) and self._openings.isdisjoint(pairwise(keys)):
-            return tokens
         found: list[Token] = []
         done = 0
-        for i, key in enumerate(keys):
-            if i >= done and (key in self._singles or tuple(keys[i : i + 2]) in self._openings):
+        for i in range(len(keys)):
+            if i >= done and self._may_open(keys, i):
                 for phrase in (tuple(keys[i : i + length]) for length in self._lengths):
                     if (new := self._replacements.get(phrase)) is not None:
                         found += tokens[done:i] + _in_place_of(tokens[i : i + len(phrase)], new)
@@ -35,11 +33,17 @@ class Phrases:
                         break
         return found + tokens[done:] if done else tokens
 
+    def _may_open(self, keys: list[str], i: int) -> bool:
+        seconds = self._seconds.get(keys[i])
+        if seconds is None:
+            return False
+        return None in seconds or (i + 1 < len(keys) and keys[i + 1] in seconds)
+
 
 def _in_place_of(old: list[Token], new: Phrase) -> list[Token]:
     if len(new) == len(old):
-        return [(word, start, end) for word, (_, start, end) in zip(new, old, strict=True)]
-    return [(word, old[0][1], old[-1][2]) for word in new]
+        return [token.read_as(word) for word, token in zip(new, old, strict=True)]
+    return [Token(word, old[0].start, old[-1].end) for word in new]
 
 
 def glossary_key(word: Word) -> str:

@@ -39,28 +39,28 @@ def phrase_at(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]
 
 def with_units(tokens: list[Token], numerals: Numerals) -> list[Token]:
     """Give each number the currency sign before it, or else the unit after it."""
-    numbers = [i for i, token in enumerate(tokens) if token[0].kind == "number"]
+    numbers = [i for i, token in enumerate(tokens) if token.word.kind == "number"]
     tokens = list(tokens) if numbers else tokens
     for i in reversed(numbers):
-        word, start, end = tokens[i]
+        word, start, end = tokens[i].word, tokens[i].start, tokens[i].end
         if word.norm != word.lemma or word.norm.endswith("%"):
             continue
-        following = tokens[i + 1][0].norm if i + 1 < len(tokens) else None
-        is_signed = i > 0 and tokens[i - 1][0].norm in CURRENCY_SIGNS
+        following = tokens[i + 1].word.norm if i + 1 < len(tokens) else None
+        is_signed = i > 0 and tokens[i - 1].word.norm in CURRENCY_SIGNS
         at = i - 1 if is_signed else i + 1 + (following == numerals.of)
-        unit = numerals.units.get(tokens[at][0].norm) if at < len(tokens) else None
-        if not unit or tokens[at][0].kind == "unit":
+        unit = numerals.units.get(tokens[at].word.norm) if at < len(tokens) else None
+        if not unit or tokens[at].word.kind == "unit":
             continue
         value = Decimal(word.norm)
-        name, *rest = (word for word, _, _ in tokens[at : at + 4])
+        name, *rest = (token.word for token in tokens[at : at + 4])
         half = phrase_at(rest, 1, numerals.halves)
         if is_signed and following == "m":
-            value, end = value * 10**6, tokens.pop(i + 1)[2]  # $5m is no length.
+            value, end = value * 10**6, tokens.pop(i + 1).end  # $5m is no length.
         elif not is_signed and half and rest[0].norm == numerals.connector:
             value += Decimal("0.5")  # duas horas e meia
             del tokens[at + 1 : at + 2 + half]
-        tokens[i] = (number(value, unit), start, end)
-        tokens[at] = (_unit(name.norm, name.base, unit), *tokens[at][1:])
+        tokens[i] = Token(number(value, unit), start, end)
+        tokens[at] = tokens[at].read_as(_unit(name.norm, name.base, unit))
     return tokens
 
 

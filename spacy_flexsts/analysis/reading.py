@@ -1,8 +1,6 @@
 """What two texts must share, in order, to be equal after normalisation."""
 
 from collections.abc import Iterator
-from itertools import chain, starmap, zip_longest
-from operator import eq
 
 from .languages import get_language
 from .terms import VALUE_KINDS, Sentence, Text, unaccented
@@ -10,8 +8,8 @@ from .terms import VALUE_KINDS, Sentence, Text, unaccented
 
 def have_same_reading(a: Text, b: Text) -> bool:
     """Most texts part at their first word, so neither is read further than it takes."""
-    x, y = (chain.from_iterable(map(_words_read, text.sentences)) for text in (a, b))
-    return all(starmap(eq, zip_longest(x, y)))
+    x, y = _words_read(a.sentences), _words_read(b.sentences)
+    return all(word == next(y, None) for word in x) and next(y, None) is None
 
 
 def is_retyped(a: Text, b: Text) -> bool:
@@ -33,23 +31,24 @@ def _values(text: Text) -> list[str]:
 
 
 def reading(text: Text) -> list[str]:
-    return [word for sentence in text.sentences for word in sentence_reading(sentence)]
+    return list(_words_read(text.sentences))
 
 
 def sentence_reading(sentence: Sentence) -> tuple[str, ...]:
-    return tuple(_words_read(sentence))
+    return tuple(_words_read((sentence,)))
 
 
-def _words_read(sentence: Sentence) -> Iterator[str]:
-    """Its terms, and any filtered word that it keeps and that means something.
+def _words_read(sentences: tuple[Sentence, ...]) -> Iterator[str]:
+    """Their terms, and any filtered word that they keep and that means something.
 
     A value stands for its unit too.
     """
-    details = get_language(sentence.lang).details
-    for position, term in sentence.all_tokens():
-        word = term.word
-        is_filler = position is None and (
-            word.norm in details.fillers or word.norm in details.courtesies
-        )
-        if word.kind not in ("unit", "punctuation") and not is_filler:
-            yield word.norm if word.kind in ("word", "negation") else word.lemma
+    for sentence in sentences:
+        details = get_language(sentence.lang).details
+        for position, term in sentence.all_tokens():
+            word = term.word
+            is_filler = position is None and (
+                word.norm in details.fillers or word.norm in details.courtesies
+            )
+            if word.kind not in ("unit", "punctuation") and not is_filler:
+                yield word.norm if word.kind in ("word", "negation") else word.lemma

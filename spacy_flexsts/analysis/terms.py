@@ -2,19 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import Any, Final, NamedTuple
 from zlib import crc32
 
-VALUE_KINDS = frozenset({"number", "ordinal", "date", "time", "code"})
-BOUNDS = "≥≤><"
+from mypy_extensions import mypyc_attr
+
+VALUE_KINDS: Final = frozenset({"number", "ordinal", "date", "time", "code"})
+BOUNDS: Final = "≥≤><"
 """One of these opens the norm and the lemma of a value such as "at least 8"."""
 _ACCENTS = re.compile("[\u0300-\u036f]")
 OPEN_CLASSES = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True, unsafe_hash=True, order=True)
 class Word:
     """All that is known of a normalised form, whatever its context.
 
@@ -58,11 +61,27 @@ def scrambled(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
 
 
-Token = tuple[Word, int, int]
-"""A word with its start and end in the text."""
+@mypyc_attr(acyclic=True)
+class Token:
+    """A word with its start and end in the text."""
+
+    __slots__ = ("end", "start", "word")
+
+    def __init__(self, word: Word, start: int, end: int) -> None:
+        self.word, self.start, self.end = word, start, end
+
+    def shifted(self, by: int) -> "Token":
+        return Token(self.word, self.start + by, self.end + by)
+
+    def read_as(self, word: Word) -> "Token":
+        return Token(word, self.start, self.end)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Token, (self.word, self.start, self.end)
 
 
-@dataclass(slots=True, unsafe_hash=True, order=True)  # Never changed, but frozen is slow to make.
+@mypyc_attr(acyclic=True)
+@dataclass(init=False, slots=True, unsafe_hash=True, order=True)
 class Term:
     """A word that survived filtering, at its place in the original text."""
 
@@ -70,11 +89,27 @@ class Term:
     text: str
     start: int
     end: int
-    preceding_tokens: tuple[str, ...] = ()  # the stop words and punctuation dropped before it
-    tag: str = ""
-    dep: str = ""
-    ent: str = ""
-    sense: str = ""
+    preceding_tokens: tuple[str, ...]  # the stop words and punctuation dropped before it
+    tag: str
+    dep: str
+    ent: str
+    sense: str
+
+    def __init__(
+        self,
+        word: Word,
+        text: str,
+        start: int,
+        end: int,
+        preceding_tokens: tuple[str, ...] = (),
+        tag: str = "",
+        dep: str = "",
+        ent: str = "",
+        sense: str = "",
+    ) -> None:
+        self.word, self.text, self.start, self.end = word, text, start, end
+        self.preceding_tokens = preceding_tokens
+        self.tag, self.dep, self.ent, self.sense = tag, dep, ent, sense
 
     @property
     def norm(self) -> str:
@@ -100,7 +135,11 @@ class Term:
     def __repr__(self) -> str:
         return f"Term({self.norm!r}, {self.start}, {self.end})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, tuple(getattr(self, each.name) for each in fields(self))
 
+
+@mypyc_attr(acyclic=True)
 class Sentence:
     """A list of terms, with the stretch of the text that they come from."""
 
@@ -112,7 +151,7 @@ class Sentence:
         text: str,
         start: int,
         lang: str,
-        dropped: Sequence[tuple[int, Token]] = (),
+        dropped: list[tuple[int, Token]],
         written: list[Token] | None = None,
     ) -> None:
         """`dropped` has the filtered tokens, each with the number of terms before it.
@@ -130,11 +169,13 @@ class Sentence:
     def all_tokens(self) -> Iterator[tuple[int | None, Term]]:
         """The terms with their positions, and the dropped tokens with None, in their order."""
         done = 0
-        for before, (word, start, end) in self.dropped:
-            yield from enumerate(self.terms[done:before], done)
-            yield None, Term(word, word.norm, start, end)
+        for before, token in self.dropped:
+            for position in range(done, before):
+                yield position, self.terms[position]
+            yield None, Term(token.word, token.word.norm, token.start, token.end)
             done = before
-        yield from enumerate(self.terms[done:], done)
+        for position in range(done, len(self.terms)):
+            yield position, self.terms[position]
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -145,7 +186,11 @@ class Sentence:
     def __getitem__(self, i: int) -> Term:
         return self.terms[i]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sentence, (self.terms, self.text, self.start, self.lang, self.dropped, self.written)
 
+
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
 class Text:
     """An analysed text. Its terms' offsets point into `source`."""
@@ -154,9 +199,8 @@ class Text:
     sentences: tuple[Sentence, ...]
     lang: str
 
-    def terms(self) -> Iterator[Term]:
-        for sentence in self.sentences:
-            yield from sentence
+    def terms(self) -> list[Term]:
+        return [term for sentence in self.sentences for term in sentence.terms]
 
 
 class Annotation(NamedTuple):

@@ -6,7 +6,7 @@ tokenizer or on later retokenisation.
 
 import re
 import unicodedata
-from itertools import chain
+from typing import Final
 
 from ..memo import Memo
 from .languages import Language
@@ -38,7 +38,7 @@ _RANGE = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
 _ORDINAL_SIGN = re.compile("([ºª])")
 _BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
 _PILED_MARKS = re.compile(r"((?:[^\w\s]|[\uff9e\uff9f]){64})(?:[^\w\s]|[\uff9e\uff9f])++")
-_LONGEST_CACHED = 64
+_LONGEST_CACHED: Final = 64
 
 Pieces = tuple[Token, ...]
 
@@ -52,6 +52,10 @@ def normalise(text: str) -> str:
     return "".join([p if p in "ºª" else unicodedata.normalize("NFKC", p) for p in parts]).lower()
 
 
+def _is_word_with_mark(chunk: str) -> bool:
+    return (chunk.endswith(",") or chunk.endswith(".")) and chunk[:-1].isalpha()
+
+
 class Tokenizer:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self.language = language
@@ -59,56 +63,31 @@ class Tokenizer:
         numerals = self.language.numerals
         self._suffixes = {*numerals.units, *numerals.short_scales} - {"h", "hs", "s"}
         self._cached = Memo(self._chunk, 100_000)
-        self._norms = Memo(self._chunk_norms, 100_000)
-        self._marks = {mark: self._pieces(mark)[0][0] for mark in ",."}
+        self._marks = {mark: self._pieces(mark)[0].word for mark in ",."}
 
     def __call__(self, text: str) -> list[Token]:
         """Each distinct run between spaces is cut once; after that it costs a look-up."""
         if "\n" in text:
             text = _BLANK_LINE.sub(lambda match: match[0].replace(" ", "\t"), text)
         tokens = []
-        at, cached, marks = 0, self._cached, self._marks
+        at = 0
         for chunk in text.split(" "):
             # A closing mark comes off first, or a word would be cut and cached once for each.
-            mark = marks.get(chunk[-1:])
-            if mark and chunk[:-1].isalpha():
+            mark = chunk[-1] if _is_word_with_mark(chunk) else ""
+            if mark:
                 chunk = chunk[:-1]
-            else:
-                mark = None
             stop = at + len(chunk)
-            found = cached[chunk] if stop - at <= _LONGEST_CACHED else self._chunk(chunk)
+            found = self._cached[chunk] if stop - at <= _LONGEST_CACHED else self._chunk(chunk)
             if isinstance(found, Word):
-                tokens.append((found, at, stop))
+                tokens.append(Token(found, at, stop))
             else:
-                for word, start, end in found:
-                    tokens.append((word, at + start, at + end))
+                for token in found:
+                    tokens.append(token.shifted(at))
             at = stop + 1
             if mark:
-                tokens.append((mark, stop, at))
+                tokens.append(Token(self._marks[mark], stop, at))
                 at += 1
         return tokens
-
-    def norms(self, text: str) -> list[str]:
-        """The tokens' norms, which are quicker to find without their offsets."""
-        chunks = text.split(" ")
-        if self._needs_context(text) or max(map(len, chunks)) > _LONGEST_CACHED:
-            return [token[0].norm for token in self(text)]
-        return list(chain.from_iterable(map(self._norms.__getitem__, chunks)))
-
-    def _chunk_norms(self, chunk: str) -> tuple[str, ...]:
-        if chunk[-1:] in self._marks and chunk[:-1].isalpha():
-            return (*self._norms[chunk[:-1]], chunk[-1])
-        lower = chunk.lower()
-        # Such a run is no unit or Roman numeral, whose case would matter.
-        is_plain = len(chunk) > 4 and chunk.isalpha() and chunk[1:].islower()
-        is_listed = is_plain and lower in self._lexicon and self._lexicon.accented(lower) == lower
-        if is_listed and lower not in self.language.expansions and not self.language.split(lower):
-            return (lower,)
-        return tuple([token[0].norm for token in self(chunk)])
-
-    def _needs_context(self, text: str) -> bool:
-        """Whether a run between spaces may be read otherwise than it is alone."""
-        return "\n" in text
 
     def _chunk(self, chunk: str) -> Word | Pieces:
         """Most chunks are just one word, which then stands for its token."""
@@ -117,29 +96,27 @@ class Tokenizer:
             norm = norm if norm in self._lexicon else normalise(chunk)
             clitics = norm not in self.language.expansions and self.language.split(norm)
             pieces = self._spread(clitics, chunk) if clitics else self._words(norm, 0, len(chunk))
-            return pieces if clitics or len(pieces) > 1 else pieces[0][0]
+            return pieces if clitics or len(pieces) > 1 else pieces[0].word
         tokens: list[Token] = []
         for match in _TOKEN.finditer(chunk):
             if match["ruled"]:  # A line of ===== or -=-=- counts as its first stroke.
-                tokens += [
-                    (w, match.start() + i, match.start() + j) for w, i, j in self(match["ruled"])
-                ]
+                tokens += [token.shifted(match.start()) for token in self(match["ruled"])]
                 continue
             raw, at = match[0], match.start()
             is_part = len(raw) < len(chunk) and len(raw) <= _LONGEST_CACHED
             found = self._cached[raw] if is_part else self._pieces(raw)
-            pieces = ((found, 0, len(raw)),) if isinstance(found, Word) else found
-            tokens += [(word, at + start, at + end) for word, start, end in pieces]
+            pieces = (Token(found, 0, len(raw)),) if isinstance(found, Word) else found
+            tokens += [token.shifted(at) for token in pieces]
         return tuple(tokens)
 
     def _pieces(self, raw: str) -> Pieces:
         norm = normalise(raw)
         if raw[0] == "\n":
-            return ((Word.of(PARAGRAPH, "punctuation"), 0, len(raw)),)
+            return (Token(Word.of(PARAGRAPH, "punctuation"), 0, len(raw)),)
         if not any(map(str.isalnum, norm)):
             meaningful = unicodedata.category(raw[0]) in ("Sc", "Sm", "So")
             word = Word.of(norm, "word" if meaningful else "punctuation", weight=0.3)
-            return ((word, 0, len(raw)),)
+            return (Token(word, 0, len(raw)),)
         if re.fullmatch(r"(?:[^\W\d]\.)+[^\W\d]?", norm):
             norm = norm.replace(".", "")
         if norm in self.language.expansions:
@@ -155,11 +132,7 @@ class Tokenizer:
         parts = list(_PIECE.finditer(raw))
         if len(parts) < 2 or norm in self._lexicon:
             return self._words(norm, 0, len(raw))
-        return tuple(
-            (word, part.start() + start, part.start() + end)
-            for part in parts
-            for word, start, end in self._pieces(part[0])
-        )
+        return tuple(each.shifted(part.start()) for part in parts for each in self._pieces(part[0]))
 
     def _spread(self, pieces: list[tuple[str, int]], raw: str) -> Pieces:
         """Give each piece its share of `raw`, which may hold marks that its norm does not."""
@@ -178,10 +151,10 @@ class Tokenizer:
 
     def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
         if not norm.replace("'", "").isalpha() and norm not in self.language.expansions:
-            return ((Word.of(norm, "code", pos="NUM", weight=0.7), start, end),)
+            return (Token(Word.of(norm, "code", pos="NUM", weight=0.7), start, end),)
         if norm not in self.language.expansions and norm not in self.language.stop_words:
             norm = self._lexicon.accented(norm)
         if not expand or norm not in self.language.expansions:
-            return ((self._lexicon.word(norm), start, end),)
+            return (Token(self._lexicon.word(norm), start, end),)
         norms = self.language.expansions[norm].split()
-        return tuple((self._lexicon.word(each), start, end) for each in norms)
+        return tuple(Token(self._lexicon.word(each), start, end) for each in norms)

@@ -1,7 +1,7 @@
 """A model's WordNet tables: the senses of a lemma, and the links between senses."""
 
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,8 @@ class SenseInventory:
         self._senses = _Lists(state, "senses")
         self._graph = unpack("wordnet", graph)
         self._links: Memo[str, _Lists] = Memo(partial(_Lists, self._graph))
+        self._verbs = range(self.synset("00000000-v"), self.synset("00000000-a"))
+        self._compounds: frozenset[str] = frozenset()
         self.implied_by = Memo(self._implied_by, 20_000).__getitem__
         self.neighbourhood = Memo(self._neighbourhood, 20_000).__getitem__
 
@@ -67,13 +69,11 @@ class SenseInventory:
         number = "nvar".index(name[-1]) * 10**8 + int(name[:8])
         return int(np.searchsorted(self._graph["names"], number))
 
-    @cached_property
+    @property
     def compounds(self) -> frozenset[str]:
-        return frozenset(lemma for lemma in self.lemmas if " " in lemma)
-
-    @cached_property
-    def _verbs(self) -> range:
-        return range(self.synset("00000000-v"), self.synset("00000000-a"))
+        if not self._compounds:
+            self._compounds = frozenset(lemma for lemma in self.lemmas if " " in lemma)
+        return self._compounds
 
     def _implied_by(self, lemma: str) -> frozenset[int]:
         """A lemma's commonest senses, what derives from them, and the kinds that they are of."""

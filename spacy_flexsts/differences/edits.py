@@ -2,36 +2,40 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Final
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from ..analysis.languages.details import SmallWord
 from ..analysis.terms import VALUE_KINDS, Term
 from ..words.alignment import Alignment, Cell
 from ..words.profile import Profile
 
-SMALL_FAMILIES = ("preposition", "modal", "question", "quantifier", "connective", "pronoun")
-CONTENT_CLASSES = ("value", "name", "symbol", "NOUN", "VERB", "ADJ", "ADV", "word")
-OTHER_CLASSES = ("negation", "unit", "auxiliary", "punctuation")
+SMALL_FAMILIES: Final = ("preposition", "modal", "question", "quantifier", "connective", "pronoun")
+CONTENT_CLASSES: Final = ("value", "name", "symbol", "NOUN", "VERB", "ADJ", "ADV", "word")
+OTHER_CLASSES: Final = ("negation", "unit", "auxiliary", "punctuation")
 
 
-class Item(NamedTuple):
+@mypyc_attr(acyclic=True)
+class Item:
     """One token of a sentence."""
 
-    term: Term
-    position: int | None  # among the sentence's terms; None for a filtered word
-    word_class: str  # one of SMALL_FAMILIES, CONTENT_CLASSES or OTHER_CLASSES
-    small: SmallWord | None
+    __slots__ = ("is_content", "position", "small", "term", "word_class")
 
-    @property
-    def is_content(self) -> bool:
-        return self.word_class in CONTENT_CLASSES
+    def __init__(
+        self, term: Term, position: int | None, word_class: str, small: SmallWord | None
+    ) -> None:
+        self.term, self.small = term, small
+        self.position = position  # among the sentence's terms; None for a filtered word
+        self.word_class = word_class  # one of SMALL_FAMILIES, CONTENT_CLASSES or OTHER_CLASSES
+        self.is_content = word_class in CONTENT_CLASSES
 
 
-class Tile(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Tile:
     """A run of items that both sentences have, in the same order."""
 
     in_a: int
@@ -39,7 +43,9 @@ class Tile(NamedTuple):
     size: int
 
 
-class Substitution(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Substitution:
     """Unmatched items of each sentence that stand in the same place."""
 
     of_a: list[int]
@@ -47,7 +53,8 @@ class Substitution(NamedTuple):
     is_enclosed: bool  # the place is the same on both sides of them, and not on one alone
 
 
-@dataclass(frozen=True)
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
 class Edits:
     a: list[Item]
     b: list[Item]
@@ -57,11 +64,11 @@ class Edits:
     only_b: list[int]
     substitutions: list[Substitution]
 
-    @cached_property
+    @property
     def unmatched_a(self) -> list[Item]:
         return [self.a[i] for i in self.only_a]
 
-    @cached_property
+    @property
     def unmatched_b(self) -> list[Item]:
         return [self.b[j] for j in self.only_b]
 

@@ -67,7 +67,9 @@ def _other_content(edits: Edits, alignment: Alignment, conflict: Conflict, least
     """How many content words have no match, nor a link this strong, besides the conflict's own."""
     sides = (edits.a, edits.only_a, conflict.a), (edits.b, edits.only_b, conflict.b)
     return sum(
-        item.is_content and item.term not in terms and view.matrix[item.position].max() < least
+        item.is_content
+        and item.term not in terms
+        and float(view.matrix[item.position].max()) < least
         for (items, only, terms), view in zip(sides, alignment.views(), strict=True)
         for item in map(items.__getitem__, only)
     )

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from mypy_extensions import mypyc_attr
 
 from ..rules import Rules
 from ..words.alignment import Alignment, Cell, RuleLink, View
@@ -13,7 +15,9 @@ Scopes = dict[int, list[int]]
 """For the position of each negation, the positions of the terms that it denies."""
 
 
-class Polarity(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Polarity:
     alignment: Alignment  # in which antonyms have lost their link, unless a negation joins them
     conflicts: list[Conflict]
 

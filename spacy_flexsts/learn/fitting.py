@@ -65,7 +65,7 @@ def fit_pairs(
     langs, comparisons = [], []
     for batch in batches(pairs, 128):
         langs += [pair_language(a.lang, b.lang) for a, b in batch]
-        comparisons += [each._replace(matches=([], [])) for each in scorer.compare(batch)]
+        comparisons += [replace(each, matches=([], [])) for each in scorer.compare(batch)]
     counts = Counter(langs).most_common() or [(scorer.tables.lang, 0)]
     heads: dict[str, Head] = {}
     reports = []

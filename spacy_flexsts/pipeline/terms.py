@@ -95,7 +95,7 @@ def _reader_for(doc: Doc) -> Reader:
 
 
 def get_terms(doc: Doc) -> list[Term]:
-    return list(_reader_for(doc).cached(doc).terms())
+    return _reader_for(doc).cached(doc).terms()
 
 
 def get_norm(token: Token) -> str | None:

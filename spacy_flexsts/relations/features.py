@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container
-from math import log1p
-from operator import mul
+from math import fsum, log1p
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -42,8 +41,8 @@ def side_features(edits: Edits, view: View, tenses: Container[str]) -> list[floa
         *(len(content) > most for most in range(4)),
         len(content) / len(view.own.terms),
         _few(len(added)),
-        max((items[k].term.word.weight for k in added), default=0),
-        max((items[k].term.word.weight for k in content), default=0),
+        max((items[k].term.word.weight for k in added), default=0.0),
+        max((items[k].term.word.weight for k in content), default=0.0),
         0 in added,
         len(items) - 1 in added,
         _few(sum(k + 1 in matched and items[k + 1].is_content for k in added)),  # a modifier
@@ -78,9 +77,14 @@ def _support(view: View, unmatched: list[Item]) -> list[float]:
             unimplied.append(lack)
     weights = [word.weight for word in view.own.words]
     return [
-        sum(map(mul, weights, best)) / sum(weights),
-        min((best[item.position or 0] for item in unmatched), default=1),
-        *(f for lacks in (lacking, unimplied) for f in (_few(sum(lacks)), max(lacks, default=0))),
+        fsum([weight * strength for weight, strength in zip(weights, best, strict=True)])
+        / fsum(weights),
+        min((best[item.position or 0] for item in unmatched), default=1.0),
+        *(
+            f
+            for lacks in (lacking, unimplied)
+            for f in (_few(fsum(lacks)), max(lacks, default=0.0))
+        ),
         _few(len(unimplied)),
         _few(len(lacking) - len(unimplied)),
     ]

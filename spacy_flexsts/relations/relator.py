@@ -168,9 +168,7 @@ def _settled(question: Question, comparison: Comparison) -> Question:
 def _verdict(question: Question, comparison: Comparison, judged: dict[int, Judged]) -> Verdict:
     conflicts = tuple(dict.fromkeys(each.kind for each in comparison.conflicts()))
     if (settled := question.settled) is not None:
-        own, theirs = (
-            [] if settled == EQUIVALENT else list(t.terms()) for t in (question.a, question.b)
-        )
+        own, theirs = ([] if settled == EQUIVALENT else t.terms() for t in (question.a, question.b))
         return Verdict(np.eye(len(LABELS))[settled], (own, theirs), conflicts)
     of_a, of_b = (
         np.array([judged[id(match)].probabilities for match in side]) for side in comparison.matches

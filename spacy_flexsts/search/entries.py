@@ -65,7 +65,7 @@ class Describer:
         yield text, (0, len(text.source)), self._stems(text.terms(), text.source)
         if is_query or not self.has_passages or total_length(text.sentences) <= LONGEST_WHOLE:
             return
-        terms = list(text.terms())
+        terms = text.terms()
         for part, (start, end) in _passages(text):
             first = bisect_left(terms, start, key=lambda term: term.start)
             around = terms[

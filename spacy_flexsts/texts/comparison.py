@@ -1,7 +1,9 @@
 """What comparing two texts yields."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from mypy_extensions import mypyc_attr
 
 from ..analysis.terms import Sentence, Text
 from ..differences.conflict import Conflict
@@ -12,7 +14,9 @@ from ..words.phrase_links import Wording
 TextPair = tuple[Text, Text]
 
 
-class Match(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Match:
     """Two sentences compared. Side 0 looks from a, and side 1 from b.
 
     The links and the conflicts are worked out on request, because most scores need neither.
@@ -28,7 +32,9 @@ class Match(NamedTuple):
     wordings: Sequence[Wording] = ()  # of a and b, in a model with an embedder
 
 
-class Comparison(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Comparison:
     """Two texts compared."""
 
     features: Array

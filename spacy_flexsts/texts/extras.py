@@ -53,7 +53,7 @@ def with_measures(alignment: Alignment, measures: Sequence[Measured]) -> Alignme
         matrix = np.where(is_stronger, each.matrix, matrix)
         for i, j in np.argwhere(is_stronger).tolist():
             reasons[i, j] = each.reason
-    return alignment._replace(matrix=matrix, reasons=reasons)
+    return alignment.relinked(matrix, reasons, alignment.phrases)
 
 
 def measure_names(measures: Iterable[str]) -> list[str]:

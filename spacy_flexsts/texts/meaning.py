@@ -7,6 +7,7 @@ from itertools import compress
 from typing import Self
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from ..analysis.reading import have_same_reading
 from ..analysis.terms import Sentence
@@ -36,6 +37,7 @@ _PAIRS, _TERMS = 128, 6_000  # the most in a batch of sentences
 _ENCODER_SHARE = 1 / 3  # of the score, until a fit
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Meaning:
     """Aligns by form, synonyms and vectors, finds conflicts, and weighs it all with a head."""
@@ -77,7 +79,7 @@ class Meaning:
                 score = self._by_surface(a.source, b.source, tables)
                 yield Comparison(np.zeros(len(self.feature_names)), ([], []), score)
             elif have_same_reading(a, b) and not comparison.conflicts():
-                yield comparison._replace(fixed_score=1.0)
+                yield replace(comparison, fixed_score=1.0)
             else:
                 yield comparison
 
@@ -133,7 +135,7 @@ class Meaning:
         """Score a text without terms, such as "it is", by Dice over all tokens, stop words too."""
         if not (a.strip() and b.strip()):
             return 0.0
-        tokens = [[word for word, _, _ in tables.knowledge.tokenizer(text)] for text in (a, b)]
+        tokens = [[token.word for token in tables.knowledge.tokenizer(text)] for text in (a, b)]
         x, y = (
             [w.norm for w in side if w.kind != "punctuation"] or [w.norm for w in side]
             for side in tokens
@@ -176,5 +178,5 @@ def _as_matches(batch: Evidence, features: Array) -> Iterator[Match]:
             alignment.shown_links,
             batch.conflicts[pair],
             alignment,
-            [side.wordings[pair] for side in batch.sides if side.wordings],
+            tuple(side.wordings[pair] for side in batch.sides if side.wordings),
         )

@@ -95,4 +95,4 @@ def is_reversed(a: Text, b: Text) -> bool:
     """Texts are compared in a fixed order, so that no tie or rounding can break the symmetry."""
     if a.source != b.source:
         return b.source < a.source
-    return list(b.terms()) < list(a.terms())  # The same words may be annotated differently.
+    return b.terms() < a.terms()  # The same words may be annotated differently.

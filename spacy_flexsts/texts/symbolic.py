@@ -103,7 +103,7 @@ class Symbolic:
         if not any(word.kind == "negation" for word in a.words + b.words):
             linked = set(zip(rows.tolist(), columns.tolist(), strict=True))
             relations = tables.knowledge.relations
-            _, antonyms = relations.between(a.words, b.words, range(len(a)), range(len(b)))
+            _, antonyms = relations.between(a.words, b.words, [*range(len(a))], [*range(len(b))])
             for i, j, _ in antonyms:
                 if strengths[i] < 0.05 or ((i, j) in linked and a[i].lemma != b[j].lemma):
                     penalised[i] = -0.5

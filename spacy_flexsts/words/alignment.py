@@ -1,8 +1,10 @@
 """Two sentences with the links between their terms."""
 
-from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from mypy_extensions import mypyc_attr
 
 from ..rules import Rules
 from ..storage import Array
@@ -27,7 +29,9 @@ class PhraseLink(NamedTuple):
     b: tuple[int, int]
 
 
-class View(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class View:
     """An alignment as one side sees it. The matrices have a row for each of its own terms."""
 
     is_b: bool
@@ -47,7 +51,9 @@ class View(NamedTuple):
         return list(columns.tolist())
 
 
-class Alignment(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Alignment:
     """Nothing changes an alignment: a stage that has more to say returns a new one."""
 
     a: Profile
@@ -58,9 +64,9 @@ class Alignment(NamedTuple):
     cosines: Array
     unmatched_a: list[int]  # the terms whose form, lemma and stem the other side lacks
     unmatched_b: list[int]
-    reasons: Mapping[Cell, str]  # for each pair of terms that a rule has matched
+    reasons: dict[Cell, str]  # for each pair of terms that a rule has matched
     antonyms: list[SharedConcept]  # candidates, among the unmatched terms
-    phrases: Mapping[Cell, PhraseLink] = MappingProxyType({})
+    phrases: dict[Cell, PhraseLink]
 
     @property
     def is_mixed(self) -> bool:
@@ -84,12 +90,29 @@ class Alignment(NamedTuple):
             matrix[cell] = max(matrix[cell], strength)
             if strength >= self.rules.matched:
                 reasons.setdefault(cell, reason)
-        return self._replace(matrix=matrix, reasons=reasons)
+        return self.relinked(matrix, reasons, self.phrases)
 
     def without_link(self, cell: Cell) -> "Alignment":
         matrix = self.matrix.copy()
         matrix[cell] = 0
-        return self._replace(matrix=matrix)
+        return self.relinked(matrix, self.reasons, self.phrases)
+
+    def relinked(
+        self, matrix: Array, reasons: dict[Cell, str], phrases: dict[Cell, PhraseLink]
+    ) -> "Alignment":
+        return Alignment(
+            self.a,
+            self.b,
+            self.rules,
+            matrix,
+            self.by_form,
+            self.cosines,
+            self.unmatched_a,
+            self.unmatched_b,
+            reasons,
+            self.antonyms,
+            phrases,
+        )
 
     def shown_links(self, side: int) -> list[tuple[int, int, str]]:
         """The best link of each term of a (side 0) or b (side 1), if it is strong enough."""

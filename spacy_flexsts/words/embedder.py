@@ -74,7 +74,7 @@ class Embedder:
         return len(self._zero)
 
     def norms(self, text: str) -> list[str]:
-        return self._tokenize.norms(text)
+        return [token.word.norm for token in self._tokenize(text)]
 
     def phrases(self, norms: list[str]) -> dict[int, str]:
         """The known phrases, by the position of their first word."""
@@ -117,16 +117,16 @@ class Embedder:
     def tokens(self, sentence: Sentence) -> list[Token]:
         """A sentence as it is written, unless a glossary has put other words in it."""
         if any(word.glossed for word in sentence.words):
-            return [(term.word, term.start, term.end) for _, term in sentence.all_tokens()]
+            return [Token(term.word, term.start, term.end) for _, term in sentence.all_tokens()]
         if sentence.written is not None:
             return sentence.written
         tokens, by = self._tokenize(sentence.text), sentence.start
-        return [(word, start + by, end + by) for word, start, end in tokens] if by else tokens
+        return [token.shifted(by) for token in tokens] if by else tokens
 
     def text_norms(self, text: Text) -> list[str]:
         """The same for a whole text."""
         if any(word.glossed for sentence in text.sentences for word in sentence.words):
-            return [token[0].norm for each in text.sentences for token in self.tokens(each)]
+            return [token.word.norm for each in text.sentences for token in self.tokens(each)]
         return self.norms(text.source)
 
     def _vector(self, piece: str) -> Array:

@@ -37,7 +37,7 @@ def align(
         synonyms, antonyms = x.knowledge.relations.between(
             x.words, y.words, rows, columns, y.knowledge.relations
         )
-        plain = Alignment(x, y, rules, matrix, by_form, cosines, rows, columns, {}, antonyms)
+        plain = Alignment(x, y, rules, matrix, by_form, cosines, rows, columns, {}, antonyms, {})
         found.append(_with_rule_links(plain, synonyms, linkers) if rows and columns else plain)
     return found
 
@@ -136,5 +136,5 @@ def translations(view: View, rules: Rules) -> Iterator[RuleLink]:
     for i in view.unmatched:
         j = nearest[i]
         if back[j] == i and view.cosines[i, j] >= rules.least_translation_cosine:
-            strength = max(rules.matched, rules.cosine_strength * view.cosines[i, j])
+            strength = max(rules.matched, rules.cosine_strength * float(view.cosines[i, j]))
             yield RuleLink((i, j), strength, "translation")

@@ -1,8 +1,10 @@
 """Link a phrase to a word or a phrase that means the same: money back and refund."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+
+from mypy_extensions import mypyc_attr
 
 from ..analysis.terms import Sentence, Token
 from ..storage import Array
@@ -12,7 +14,9 @@ from .grid import Grid
 from .profile import Profile
 
 
-class Wording(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Wording:
     """A sentence as its embedder reads it."""
 
     embedder: Embedder
@@ -25,7 +29,7 @@ def wordings(sentences: Iterable[Sentence], embedder: Embedder) -> list[Wording]
     found = []
     for sentence in sentences:
         tokens = embedder.tokens(sentence)
-        norms = [token[0].norm for token in tokens]
+        norms = [token.word.norm for token in tokens]
         phrases = embedder.phrases(norms)
         found.append(Wording(embedder, tokens, phrases, embedder.sum([*norms, *phrases.values()])))
     return found
@@ -77,10 +81,10 @@ def _phrases(side: Profile, wording: Wording, loose: list[int]) -> list[_Unit]:
     units: list[_Unit] = []
     at = {term.start: i for i, term in enumerate(side.terms)}
     for first, phrase in wording.phrases.items():
-        (_, start, _), (_, middle, end) = wording.tokens[first], wording.tokens[first + 1]
-        inside = [at[place] for place in (start, middle) if place in at]
+        left, right = wording.tokens[first], wording.tokens[first + 1]
+        inside = [at[place] for place in (left.start, right.start) if place in at]
         if inside and all(i in loose and i not in side.negations for i in inside):
-            units.append((phrase, tuple(inside), (start, end)))
+            units.append((phrase, tuple(inside), (left.start, right.end)))
     return units
 
 
@@ -108,4 +112,4 @@ def _linked(
             for cell in cells:
                 if strength > matrix[cell]:
                     matrix[cell], phrases[cell] = strength, PhraseLink(span_a, span_b)
-    return alignment._replace(matrix=matrix, phrases=phrases) if phrases else alignment
+    return alignment.relinked(matrix, alignment.reasons, phrases) if phrases else alignment

@@ -1,7 +1,9 @@
 """What can be said of one sentence, whatever it is compared with."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from mypy_extensions import mypyc_attr
 
 from ..analysis.languages.details import Details
 from ..analysis.languages.language import Cues
@@ -9,7 +11,9 @@ from ..analysis.terms import VALUE_KINDS, Sentence, Term, Word
 from .knowledge import Knowledge
 
 
-class Profile(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Profile:
     """A sentence, with the positions of the kinds of term that rules look for."""
 
     sentence: Sentence

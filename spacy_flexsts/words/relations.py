@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from mypy_extensions import mypyc_attr
 
 from ..analysis.languages.language import Cues
 from ..analysis.lexicon import Lexicon
@@ -17,9 +19,12 @@ Concepts = tuple[Concept, ...]
 _SENSES = 4  # of a word, the commonest
 
 
-class WordRelations(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class WordRelations:
     concepts: Concepts  # what the word can mean; synonyms share one
     antonyms: Concepts  # the concepts that are the opposite of those
+    either: Concepts
 
 
 class SharedConcept(NamedTuple):
@@ -55,24 +60,25 @@ class Relations:
 
     def between(
         self,
-        a: Sequence[Word],
-        b: Sequence[Word],
-        rows: Sequence[int],
-        columns: Sequence[int],
+        a: list[Word],
+        b: list[Word],
+        rows: list[int],
+        columns: list[int],
         for_b: "Relations | None" = None,
     ) -> tuple[list[SharedConcept], list[SharedConcept]]:
         """The synonyms, and the antonyms, between the `rows` of a and the `columns` of b.
 
         `for_b` is for a b in another language. WordNet's concepts are the same in both.
         """
-        of_a = [(i, self._of[a[i].lemma, a[i].base]) for i in rows]
-        of_b = [(j, (for_b or self)._of[b[j].lemma, b[j].base]) for j in columns]
-        in_a = set().union(*[x.concepts + x.antonyms for _, x in of_a])
-        synonyms, antonyms = [], []
-        for j, y in of_b:
-            if in_a.isdisjoint(y.concepts + y.antonyms):  # Most words are related to none.
+        synonyms: list[SharedConcept] = []
+        antonyms: list[SharedConcept] = []
+        of_a = [self._of[a[i].lemma, a[i].base] for i in rows] if columns else []
+        in_a = {concept for x in of_a for concept in x.either}
+        for j in columns if rows else []:
+            y = (for_b or self)._of[b[j].lemma, b[j].base]
+            if not any(concept in in_a for concept in y.either):  # Most words are related to none.
                 continue
-            for i, x in of_a:
+            for i, x in zip(rows, of_a, strict=True):
                 concepts = set(x.concepts)
                 opposed = concepts.intersection(y.antonyms) | set(x.antonyms).intersection(
                     y.concepts
@@ -96,4 +102,4 @@ class Relations:
             if form.startswith(self._prefixes):
                 roots = [form.removeprefix(prefix) for prefix in self._prefixes]
                 antonyms += [root for root in roots if root != form and len(root) > 3]
-        return WordRelations(tuple(concepts), tuple(antonyms))
+        return WordRelations(tuple(concepts), tuple(antonyms), (*concepts, *antonyms))

@@ -15,7 +15,7 @@ near_values = st.lists(st.sampled_from([*FRAGMENTS, *" " * 20]), max_size=14).ma
 
 @given(st.sampled_from(["pt", "en"]), st.text() | near_values)
 def test_any_text_is_analysed_with_offsets_into_it(analyse, lang, text):
-    terms = list(analyse[lang](text).terms())
+    terms = analyse[lang](text).terms()
     for term in terms:
         assert 0 <= term.start < term.end <= len(text)
         assert text[term.start : term.end] == term.text
@@ -68,8 +68,8 @@ def test_one_slip_after_the_first_letter_is_mended(typed, base):
 @given(st.sampled_from(["pt", "en"]), near_values | st.sampled_from(["do", "dont", "a", "U.S"]))
 def test_a_comma_changes_no_token_before_it(lang, text):
     tokenize = MODEL_1.knowledge(lang).tokenizer
-    *tokens, (mark, start, end) = tokenize(f"{text}, ")
-    assert tokens == tokenize(text)
+    *tokens, (mark, start, end) = [(t.word, t.start, t.end) for t in tokenize(f"{text}, ")]
+    assert tokens == [(t.word, t.start, t.end) for t in tokenize(text)]
     assert (mark.norm, start, end) == (",", len(text), len(text) + 1)
 
 
@@ -118,7 +118,7 @@ def test_context_can_overrule_the_first_sense():
         text = Analyser(MODEL_1.knowledge("en"), Settings(senses=method))(
             "The bank is a financial institution"
         )
-        return next(text.terms()).sense
+        return text.terms()[0].sense
 
     assert sense("first") == "09213565-n"  # sloping land
     assert sense("context") == "08420278-n"  # depository financial institution

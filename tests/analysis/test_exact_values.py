@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from spacy_flexsts.analysis.languages import get_language
 from spacy_flexsts.analysis.quantities import number
-from spacy_flexsts.analysis.terms import Word
+from spacy_flexsts.analysis.terms import Token, Word
 from spacy_flexsts.analysis.values import ValueGrammar
 from spacy_flexsts.models import MODEL_2
 
@@ -73,7 +73,7 @@ PIECES = "0 1 3 12 2.10 3/4 ½ - + ( ) $ % º at least to and of per ago days ho
 
 
 def terms(lang, text):
-    return list(MODEL_2.knowledge(lang).analyser(text).terms())
+    return MODEL_2.knowledge(lang).analyser(text).terms()
 
 
 def meanings(line):
@@ -121,6 +121,6 @@ def test_any_jumble_of_values_is_read_with_offsets_into_it(lang, text):
 )
 def test_the_grammars_notation(rules, text, expected):
     words = (number(Decimal(x)) if x.isdigit() else Word.of(x) for x in text.split())
-    tokens = [(word, i, i + 1) for i, word in enumerate(words)]
+    tokens = [Token(word, i, i + 1) for i, word in enumerate(words)]
     rewritten = ValueGrammar(rules, get_language("en"), Word.of).rewrite(tokens)
-    assert [word.norm for word, _, _ in rewritten] == expected.split()
+    assert [token.word.norm for token in rewritten] == expected.split()

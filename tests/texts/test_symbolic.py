@@ -68,7 +68,7 @@ def test_penalties(make, sts, analyse):
     nlp = make("en", "Exact", penalties=True)
     assert sts(nlp, "big house stays hot", "big house stays cold") == pytest.approx((3 - 0.5) / 4)
     assert sts(nlp, "house stays not hot", "house stays not cold") > (3 - 0.5) / 4
-    rarity = next(analyse["en"]("banana").terms()).word.weight
+    rarity = analyse["en"]("banana").terms()[0].word.weight
     assert sts(nlp, "house banana", "house") == pytest.approx(((1 - rarity) / 2 + 1) / 2)
 
 

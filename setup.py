@@ -1,0 +1,80 @@
+"""Compile the modules that scoring spends its time in, if this machine has a C compiler.
+
+They are ordinary Python, and give the same results uncompiled. FLEXSTS_COMPILE=0 skips the step,
+and FLEXSTS_COMPILE=1 makes its failure an error. All other settings are in pyproject.toml.
+"""
+
+import os
+import shutil
+import tempfile
+import warnings
+from pathlib import Path
+
+from setuptools import Distribution, setup
+from setuptools.command.build_ext import build_ext
+
+PACKAGE = Path("spacy_flexsts")
+COMPILED = {
+    ".": "batching memo rules",
+    "analysis": "analyser calendar exact_tokens grammar lexicon numbers phrases quantities reading "
+    "terms tokens values wordnet",
+    "words": "abbreviations alignment embedder grid linking phrase_links profile relations "
+    "similarities weighting",
+    "differences": "conflict context edits minimal names polarity roles small_words substitutions "
+    "swaps values",
+    "texts": "comparison evidence features meaning sentences",
+    "relations": "cues features inputs remainders",
+}
+# The build has none of the package's dependencies, so their types are unknown to it.
+MYPY_FLAGS = [
+    "--config-file=",
+    "--no-site-packages",
+    "--ignore-missing-imports",
+    "--follow-imports=silent",
+]
+
+
+def compile_into(folder: Path) -> None:
+    """The compiled modules depend on each other, so the folder gets all of them or none."""
+    from mypyc.build import mypycify
+
+    paths = [
+        str(PACKAGE / part / f"{name}.py") for part in COMPILED for name in COMPILED[part].split()
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        extensions = mypycify(
+            [*MYPY_FLAGS, f"--cache-dir={scratch}/types", *paths],
+            group_name=f"{PACKAGE}.compiled",
+            target_dir=f"{scratch}/c",
+            debug_level="0",
+        )
+        command = build_ext(Distribution({"ext_modules": extensions}))
+        command.build_temp, command.build_lib = f"{scratch}/objects", f"{scratch}/built"
+        command.ensure_finalized()
+        command.run()
+        shutil.copytree(command.build_lib, folder, dirs_exist_ok=True)
+
+
+class CompileIfPossible(build_ext):
+    """An editable install stays plain Python, since a compiled module would hide any edit."""
+
+    def run(self) -> None:
+        folder, choice = Path(self.build_lib), os.environ.get("FLEXSTS_COMPILE")
+        for earlier in [*folder.rglob("*.so"), *folder.rglob("*.pyd")]:
+            earlier.unlink()
+        if self.editable_mode or choice == "0":
+            return
+        try:
+            compile_into(folder)
+        except (Exception, SystemExit) as error:  # mypyc exits on code that it cannot compile.
+            if choice == "1":
+                raise
+            warnings.warn(f"spacy-flexsts stays plain Python, and slower: {error}", stacklevel=1)
+
+
+class PlatformDistribution(Distribution):
+    def has_ext_modules(self) -> bool:
+        return True
+
+
+setup(distclass=PlatformDistribution, cmdclass={"build_ext": CompileIfPossible})
