@@ -23,7 +23,8 @@ COMPILED = {
     "differences": "conflict context edits minimal names polarity roles small_words substitutions "
     "swaps values",
     "texts": "comparison evidence features meaning sentences",
-    "relations": "cues features inputs remainders",
+    "relations": "cues features inputs relator remainders",
+    "explain": "excerpts",
 }
 # The build has none of the package's dependencies, so their types are unknown to it.
 MYPY_FLAGS = [

@@ -14,7 +14,8 @@ from spacy_flexsts.analysis.languages import CODES, MIXED
 from spacy_flexsts.analysis.terms import scrambled
 from spacy_flexsts.learn.relations import Examples, best_temperature, train
 from spacy_flexsts.models import DEFAULT
-from spacy_flexsts.relations.head import BothWays, RelationHead
+from spacy_flexsts.relations.head import RelationHead
+from spacy_flexsts.relations.inputs import BothWays
 from spacy_flexsts.relations.labels import LABELS, stands_for
 from spacy_flexsts.relations.relator import Relator
 from spacy_flexsts.search.column import top

@@ -23,12 +23,12 @@ from .wordnet import SenseInventory
 
 MOST_CHARACTERS: Final = 1_000_000
 """The longest text, which is also spaCy's default limit."""
-_CHOICES = {
+_CHOICES: Final = {
     "decimal_mark": (",", "."),
     "date_order": ("DMY", "MDY"),
     "senses": ("first", "context"),
 }
-_LABEL = re.compile(r" (?<=[a-zà-ú] )([A-Z]{1,4})\b(?! [A-Z])")
+_LABEL: Final = re.compile(r" (?<=[a-zà-ú] )([A-Z]{1,4})\b(?! [A-Z])")
 _STOPS: Final = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 

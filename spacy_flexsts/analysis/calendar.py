@@ -3,14 +3,15 @@
 import datetime
 import re
 from dataclasses import replace
+from typing import Final
 
 from .languages.language import Calendar
 from .terms import Token, Word
 
-_WINDOW = 12
-_LEAP_YEAR = 2000
-_DIGIT_HINT = re.compile(r"\d(?:[-/:]\d|\.\d\d?\.|\.? ?(?:h|[ap]m))")
-_NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
+_WINDOW: Final = 12
+_LEAP_YEAR: Final = 2000
+_DIGIT_HINT: Final = re.compile(r"\d(?:[-/:]\d|\.\d\d?\.|\.? ?(?:h|[ap]m))")
+_NUMERIC: Final = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
 
 
 def iso_date(year: int | None, month: int, day: int | None) -> str | None:

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from dataclasses import replace
 from decimal import Decimal
+from typing import Final
 
 from .quantities import number
 from .terms import Token, Word
 from .tokens import Pieces, Tokenizer, normalise
 
-_FRACTIONS = "½⅓⅔¼¾⅛"
-_SPECIAL = re.compile(
+_FRACTIONS: Final = "½⅓⅔¼¾⅛"
+_SPECIAL: Final = re.compile(
     rf"""
       (?<![\w@./-]) (?:
           (?P<url> (?:https?://|www\.) [^\s<>"]*[\w/]
@@ -30,15 +31,19 @@ _SPECIAL = re.compile(
     """,
     re.VERBOSE,
 )
-_OPERATORS = {"≠": "!=", "<>": "!=", "==": "=", "<=": "≤", ">=": "≥"}
-_CASED = {"b": "bit", "bps": "bit/s", "W": "watt", "V": "volt"}
-_PREFIXES = {"m": "milli", "K": "kilo", "M": "mega", "G": "giga"}
-_ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
-_ROMAN_DIGITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
-_ID = re.compile(r"\d[-./\d]{7,}+")
-_PHONE = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d{3}\.\d{3}\.\d{3}\.\d\d")  # or a CPF, all in dots
-_DATE_OR_ADDRESS = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{1,3}(?:\.\d{1,3}){3}|[\d.]+")
-_LONGEST_SEARCHED = 2_000  # characters between spaces
+_OPERATORS: Final = {"≠": "!=", "<>": "!=", "==": "=", "<=": "≤", ">=": "≥"}
+_CASED: Final = {"b": "bit", "bps": "bit/s", "W": "watt", "V": "volt"}
+_PREFIXES: Final = {"m": "milli", "K": "kilo", "M": "mega", "G": "giga"}
+_ROMAN: Final = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
+_ROMAN_DIGITS: Final = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+_ID: Final = re.compile(r"\d[-./\d]{7,}+")
+_PHONE: Final = re.compile(
+    r"\d{3}\.\d{3}\.\d{4}|\d{3}\.\d{3}\.\d{3}\.\d\d"
+)  # or a CPF, all in dots
+_DATE_OR_ADDRESS: Final = re.compile(
+    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{1,3}(?:\.\d{1,3}){3}|[\d.]+"
+)
+_LONGEST_SEARCHED: Final = 2_000  # characters between spaces
 
 
 class ExactTokenizer(Tokenizer):
@@ -131,7 +136,7 @@ class ExactTokenizer(Tokenizer):
         return None
 
 
-_NEEDS_CONTEXT = re.compile(
+_NEEDS_CONTEXT: Final = re.compile(
     # It opens with one set of rare characters, which the engine finds quickly.
     r"[0-9IVX] (?: (?<=\d) (?:[ ]?[-*/^][ ]?\d | \.\d0) | (?<=\w[ ]\D) \b )",
     re.VERBOSE,

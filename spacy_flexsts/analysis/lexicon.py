@@ -4,6 +4,7 @@ import math
 import threading
 from collections import defaultdict
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 import Stemmer
@@ -16,7 +17,7 @@ from .languages import Language
 from .terms import Word, unaccented
 
 CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
-_RAREST = 1e-8
+_RAREST: Final = 1e-8
 
 
 def weight(frequency: float) -> float:

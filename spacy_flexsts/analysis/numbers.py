@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import partial
+from typing import Final
 
 from text_to_num import alpha2digit
 
@@ -13,15 +14,17 @@ from .languages.language import CURRENCY_SIGNS
 from .quantities import number, ordinal, percentage, phrase_at
 from .terms import Token, Word
 
-MOST_DIGITS = 15
+MOST_DIGITS: Final = 15
 """A longer run of digits is an identifier, and stays as it is written."""
-_WINDOW = 24
-_SUFFIXED = re.compile(r"(\d{1,6})\.?(\D+)")
-_END = Word.of("", "punctuation")
+_WINDOW: Final = 24
+_SUFFIXED: Final = re.compile(r"(\d{1,6})\.?(\D+)")
+_END: Final = Word.of("", "punctuation")
 
 
 def read_digits(text: str, decimal_mark: str) -> Decimal | None:
     """The value of 1.500,50 or 1,500.50. The locale decides only what reads both ways."""
+    if text.isascii() and text.isdecimal() and len(text) <= MOST_DIGITS and text[0] != "0":
+        return Decimal(text)
     match = re.fullmatch(r"(-?)([\d.,]{1,24})", text)
     if not match or sum(map(str.isdigit, text)) > MOST_DIGITS:
         return None

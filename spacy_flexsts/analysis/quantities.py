@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Final
 
 from .languages.language import CURRENCY_SIGNS, Numerals, Unit
 from .terms import Token, Word
 
-_WEIGHT = 0.6
+_WEIGHT: Final = 0.6
 
 
 def _plain(value: Decimal) -> str:

@@ -12,8 +12,8 @@ from mypy_extensions import mypyc_attr
 VALUE_KINDS: Final = frozenset({"number", "ordinal", "date", "time", "code"})
 BOUNDS: Final = "≥≤><"
 """One of these opens the norm and the lemma of a value such as "at least 8"."""
-_ACCENTS = re.compile("[\u0300-\u036f]")
-OPEN_CLASSES = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
+_ACCENTS: Final = re.compile("[\u0300-\u036f]")
+OPEN_CLASSES: Final = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 
 
 @mypyc_attr(acyclic=True)

@@ -13,11 +13,11 @@ from .languages import Language
 from .lexicon import Lexicon
 from .terms import Token, Word
 
-PARAGRAPH = "¶"
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
-_PART = rf"[\w\u0300-\u036f{_INVISIBLE}]*+"
+PARAGRAPH: Final = "¶"
+_INVISIBLE: Final = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
+_PART: Final = rf"[\w\u0300-\u036f{_INVISIBLE}]*+"
 # Every repetition is possessive or bounded, so the scan is linear in the text.
-_TOKEN = re.compile(
+_TOKEN: Final = re.compile(
     rf"""
       (?P<ruled>[^\w\s]{{1,2}}?)(?P=ruled){{16,}}+
     | (?<![\w)%])[-−]?[.,]?(?<![\w.,][.,])\d{_PART}(?:[-.,:/]\d{_PART}|\.[ºª])*+
@@ -31,13 +31,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN = str.maketrans("’ʼ´`‘“”‐‑−", "'''''\"\"---", _INVISIBLE)
-_PIECE = re.compile(r"[^-‐‑\u200b]+")
-_GLUED = re.compile(r"(-?[\d.,]+)([^\W\d]+)")
-_RANGE = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
-_ORDINAL_SIGN = re.compile("([ºª])")
-_BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
-_PILED_MARKS = re.compile(r"((?:[^\w\s]|[\uff9e\uff9f]){64})(?:[^\w\s]|[\uff9e\uff9f])++")
+_PLAIN: Final = str.maketrans("’ʼ´`‘“”‐‑−", "'''''\"\"---", _INVISIBLE)
+_PIECE: Final = re.compile(r"[^-‐‑\u200b]+")
+_GLUED: Final = re.compile(r"(-?[\d.,]+)([^\W\d]+)")
+_RANGE: Final = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
+_ORDINAL_SIGN: Final = re.compile("([ºª])")
+_BLANK_LINE: Final = re.compile(r"\n[^\S\n]++(?=\n)")
+_PILED_MARKS: Final = re.compile(r"((?:[^\w\s]|[\uff9e\uff9f]){64})(?:[^\w\s]|[\uff9e\uff9f])++")
 _LONGEST_CACHED: Final = 64
 
 Pieces = tuple[Token, ...]

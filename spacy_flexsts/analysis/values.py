@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from typing import Final
 
 from .grammar import Action, Classes, Grammar, parse
 from .languages import Language
 from .quantities import number, ordinal, percentage
 from .terms import VALUE_KINDS, Word
 
-_PERIODS = ("s", "mo")  # the base units of time
-_PLACES = Decimal("0.000001")
-_SHORTEST_ID = 8  # digits
+_PERIODS: Final = ("s", "mo")  # the base units of time
+_PLACES: Final = Decimal("0.000001")
+_SHORTEST_ID: Final = 8  # digits
 
 
 class ValueGrammar(Grammar):

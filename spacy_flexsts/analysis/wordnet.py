@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 
 from ..memo import Memo
 from ..storage import State, unpack
 
-_CLASSES = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_CLASSES: Final = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
 class _Lists:

@@ -20,3 +20,8 @@ def conflict_from(view: View, kind: str, own: Iterable[int], other: Iterable[int
     ours = tuple(view.own.terms[i] for i in own)
     theirs = tuple(view.other.terms[j] for j in other)
     return Conflict(kind, theirs, ours) if view.is_b else Conflict(kind, ours, theirs)
+
+
+def is_among(term: Term, terms: tuple[Term, ...]) -> bool:
+    """As `in`, but most terms differ in their offsets, which are quick to compare."""
+    return any(each.start == term.start and each == term for each in terms)

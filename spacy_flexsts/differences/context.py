@@ -1,11 +1,12 @@
 """Which of the conflicts that were found are worth reporting."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from ..words.alignment import Alignment
-from .conflict import Conflict
+from .conflict import Conflict, is_among
 
-OF_VALUES = frozenset({"number", "unit", "date", "time", "bound"})
+OF_VALUES: Final = frozenset({"number", "unit", "date", "time", "bound"})
 
 
 def worth_reporting(conflicts: Sequence[Conflict], alignment: Alignment) -> list[Conflict]:
@@ -34,8 +35,8 @@ def _context(conflict: Conflict, alignment: Alignment) -> float:
     """The coverage of the terms that take no part in a conflict; 1 if there are none."""
     covered = total = 1e-9
     for view, own in zip(alignment.views(), (conflict.a, conflict.b), strict=True):
-        for term, best in zip(view.own.terms, view.matrix.max(axis=1).tolist(), strict=True):
-            if term not in own:
+        for term, best in zip(view.own.terms, view.strengths(), strict=True):
+            if not is_among(term, own):
                 covered += term.word.weight * best
                 total += term.word.weight
     return covered / total

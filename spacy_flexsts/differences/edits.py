@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Final
 
-import numpy as np
 from mypy_extensions import mypyc_attr
 
 from ..analysis.languages.details import SmallWord
@@ -95,7 +93,7 @@ def edits_between(alignment: Alignment) -> Edits:
     only_a = sorted({*only_a, *(each.of_a[0] for each in repeats)})
     only_b = sorted({*only_b, *(each.of_b[0] for each in repeats)})
     substitutions = list(_substitutions(a, b, only_a, only_b, partners))
-    return Edits(a, b, partners, list(_tiles(partners)), only_a, only_b, substitutions)
+    return Edits(a, b, partners, _tiles(partners), only_a, only_b, substitutions)
 
 
 def _others(items: list[Item], taken: set[int]) -> list[int]:
@@ -140,13 +138,9 @@ def _equal_cells(a: list[Item], b: list[Item], alignment: Alignment) -> set[Cell
 
     Close vectors are not enough, because knee and shoulder have those too.
     """
-    at_a, at_b = (
-        {item.position: k for k, item in enumerate(side) if not item.small} for side in (a, b)
-    )
-    linked = [
-        *zip(*(each.tolist() for each in np.nonzero(alignment.by_form)), strict=True),
-        *alignment.reasons,
-    ]
+    at_a, at_b = _places(a), _places(b)
+    rows, columns = alignment.by_form.nonzero()
+    linked: list[Cell] = [*zip(rows.tolist(), columns.tolist(), strict=True), *alignment.reasons]
     cells = {(at_a[i], at_b[j]) for i, j in linked if i in at_a and j in at_b}
     holders: dict[object, list[int]] = {}
     for j, item in enumerate(b):
@@ -156,6 +150,11 @@ def _equal_cells(a: list[Item], b: list[Item], alignment: Alignment) -> set[Cell
         if item.small or item.position is None:
             cells.update((i, j) for j in holders.get(item.small or item.term.word.lemma, ()))
     return cells
+
+
+def _places(items: list[Item]) -> dict[int | None, int]:
+    """For the position of each term that is no small word, its place among the items."""
+    return {item.position: k for k, item in enumerate(items) if not item.small}
 
 
 def _one_to_one(cells: set[Cell], a: list[Item], b: list[Item]) -> dict[int, int]:
@@ -179,14 +178,24 @@ def _one_to_one(cells: set[Cell], a: list[Item], b: list[Item]) -> dict[int, int
     return dict(sorted(partners.items()))
 
 
-def _tiles(partners: dict[int, int]) -> Iterator[Tile]:
-    for _, run in groupby(enumerate(partners.items()), lambda x: (x[1][0] - x[0], x[1][1] - x[0])):
-        cells = [cell for _, cell in run]
-        yield Tile(*cells[0], len(cells))
+def _tiles(partners: dict[int, int]) -> list[Tile]:
+    tiles: list[Tile] = []
+    for i, j in partners.items():
+        if partners.get(i - 1) == j - 1:
+            tiles[-1].size += 1
+        else:
+            tiles.append(Tile(i, j, 1))
+    return tiles
 
 
 def _runs(positions: list[int]) -> list[list[int]]:
-    return [[k for _, k in run] for _, run in groupby(enumerate(positions), lambda x: x[1] - x[0])]
+    runs: list[list[int]] = []
+    for k in positions:
+        if runs and runs[-1][-1] == k - 1:
+            runs[-1].append(k)
+        else:
+            runs.append([k])
+    return runs
 
 
 def _substitutions(

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from math import inf
+from typing import Final
 
 from ..analysis.terms import BOUNDS
 from ..words.alignment import Alignment
 from ..words.profile import Profile
-from .conflict import Conflict
+from .conflict import Conflict, is_among
 from .edits import Edits, edits_between
 from .small_words import different_directions, different_small_words, different_tenses
 from .substitutions import lookalikes, substituted_words
 from .swaps import swapped_words
 
-MINIMAL_KINDS = (
+MINIMAL_KINDS: Final = (
     "substitution",
     "direction",
     "tense",
@@ -24,8 +25,8 @@ MINIMAL_KINDS = (
     "bound",
     "symbol",
 )
-_MOST_LOOSE = 3  # terms of one side
-_FINDERS = (
+_MOST_LOOSE: Final = 3  # terms of one side
+_FINDERS: Final = (
     different_directions,
     different_tenses,
     different_small_words,
@@ -54,9 +55,11 @@ def minimal_differences(alignment: Alignment) -> Iterator[Conflict]:
 
 def _is_reworded(alignment: Alignment) -> bool:
     """Whether a side has more words without a link than one difference accounts for."""
-    is_linked = (alignment.matrix >= alignment.rules.least_reworded_strength).nonzero()
-    linked = (len(set(positions.tolist())) for positions in is_linked)
-    return any(n - k > _MOST_LOOSE for n, k in zip(alignment.matrix.shape, linked, strict=True))
+    least = alignment.rules.least_reworded_strength
+    for view in alignment.views():
+        if sum([strength < least for strength in view.strengths()]) > _MOST_LOOSE:
+            return True
+    return False
 
 
 def _has_bound(side: Profile) -> bool:
@@ -68,7 +71,7 @@ def _other_content(edits: Edits, alignment: Alignment, conflict: Conflict, least
     sides = (edits.a, edits.only_a, conflict.a), (edits.b, edits.only_b, conflict.b)
     return sum(
         item.is_content
-        and item.term not in terms
+        and not is_among(item.term, terms)
         and float(view.matrix[item.position].max()) < least
         for (items, only, terms), view in zip(sides, alignment.views(), strict=True)
         for item in map(items.__getitem__, only)

@@ -120,10 +120,12 @@ def _link_or_conflict(
 
 def _partners_of_denied(view: View, scope: list[int], rules: Rules) -> dict[int, int]:
     """Each denied term's partner, if they match, or are fairly alike and each other's best."""
-    best, found = view.partners(), {}
+    best, matrix, found = view.partners(), view.matrix, {}
     for i in scope:
-        strength, rival = view.matrix[i, best[i]], view.matrix[:, best[i]].max()
-        if strength >= rules.matched or strength >= max(rival, rules.least_denied_strength):
+        strength = matrix.item(i, best[i])
+        if strength >= rules.matched or (
+            strength >= rules.least_denied_strength and strength >= matrix[:, best[i]].max()
+        ):
             found[i] = best[i]
     return found
 

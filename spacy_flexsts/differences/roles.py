@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Final
 
 from ..rules import Rules
 from ..words.alignment import Alignment
@@ -11,7 +12,7 @@ from .conflict import Conflict, conflict_from
 
 Partners = dict[int, int]
 """For positions in a, in order, the position of the same word in b."""
-_NOT_A_PARTY = {"VERB", "ADV", "NUM"}
+_NOT_A_PARTY: Final = {"VERB", "ADV", "NUM"}
 _FROM, _NO_DIRECTION, _TO = -1, 0, 1
 
 
@@ -34,11 +35,12 @@ def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
 def _sure_partners(alignment: Alignment) -> Partners:
     """The terms that are each other's best match. A repeated word has no one place, so no swap."""
     stems_a, stems_b, matrix = alignment.a.stems, alignment.b.stems, alignment.matrix
-    best_of_a, best_of_b = matrix.argmax(axis=1).tolist(), matrix.argmax(axis=0).tolist()
+    best_of_a: list[int] = matrix.argmax(1).tolist()
+    best_of_b: list[int] = matrix.argmax(0).tolist()
     return {
         i: j
         for i, j in enumerate(best_of_a)
-        if best_of_b[j] == i and matrix[i, j] >= alignment.rules.matched
+        if best_of_b[j] == i and matrix.item(i, j) >= alignment.rules.matched
         if stems_a.count(stems_a[i]) == stems_b.count(stems_b[j]) == 1
     }
 

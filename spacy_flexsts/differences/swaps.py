@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ..words.alignment import Alignment
 from .conflict import Conflict
 from .edits import Edits, Item, Tile
 
-_MOST_TILES = 16  # With more, the sentences are too unlike for their order to say anything.
+_MOST_TILES: Final = 16  # With more, the sentences are too unlike for their order to say anything.
 
 
 class Swap(NamedTuple):

@@ -11,20 +11,28 @@ _FURTHEST = 40  # characters by which an excerpt is widened
 
 def excerpt(text: Text, start: int, end: int) -> Excerpt:
     """A stretch, widened to whole words: can't in place of its n't."""
-    source, earliest, latest = text.source, start - _FURTHEST, end + _FURTHEST
-
-    def is_inside_word(at: int) -> bool:
-        return 0 < at < len(source) and all(
-            unicodedata.category(c)[0] in "LM" or (c in "'’" and source[at + 1 : at + 2].isalpha())
-            for c in source[at - 1 : at + 1]
-        )
-
-    while start > earliest and is_inside_word(start):
-        start -= 1
-    while end < latest and is_inside_word(end):
-        end += 1
-    return Excerpt(start, end, source[start:end])
+    start, end = _widened(text.source, start, end)
+    return Excerpt(start, end, text.source[start:end])
 
 
 def excerpts(text: Text, terms: Iterable[Term]) -> tuple[Excerpt, ...]:
-    return tuple(sorted({excerpt(text, term.start, term.end) for term in terms}))
+    spans = {_widened(text.source, term.start, term.end) for term in terms}
+    return tuple([Excerpt(start, end, text.source[start:end]) for start, end in sorted(spans)])
+
+
+def _widened(source: str, start: int, end: int) -> tuple[int, int]:
+    earliest, latest = start - _FURTHEST, end + _FURTHEST
+    while start > earliest and _is_inside_word(source, start):
+        start -= 1
+    while end < latest and _is_inside_word(source, end):
+        end += 1
+    return start, end
+
+
+def _is_inside_word(source: str, at: int) -> bool:
+    if not 0 < at < len(source) or source[at - 1] == " " or source[at] == " ":
+        return False
+    return all(
+        unicodedata.category(c)[0] in "LM" or (c in "'’" and source[at + 1 : at + 2].isalpha())
+        for c in source[at - 1 : at + 1]
+    )

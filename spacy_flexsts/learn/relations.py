@@ -9,7 +9,8 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp, softmax
 from thinc.api import Adam
 
-from ..relations.head import BothWays, RelationHead, joint_logits
+from ..relations.head import RelationHead, joint_logits
+from ..relations.inputs import BothWays
 from ..relations.labels import LABELS, SWAPPED, allowed_by, label_named
 from ..relations.relator import Relator
 from ..storage import Array

@@ -7,6 +7,8 @@ from spacy.tokens import Doc, Span, Token
 
 from ..analysis.analyser import check_length
 
+_NO_ROWS = (str, Doc, Span, dict)
+
 
 def checked(item: Any, place: str) -> Any:
     if isinstance(item, str):
@@ -34,7 +36,7 @@ def checked_rows(
     """Rows of two texts in a pipeline's languages. `more` names any further cell."""
     shape = ("text", "text", *more)
     for number, row in enumerate(rows):
-        is_row = isinstance(row, Iterable) and not isinstance(row, str | Doc | Span | dict)
+        is_row = isinstance(row, Iterable) and not isinstance(row, _NO_ROWS)
         items = tuple(row) if is_row else ()
         if len(items) != len(shape):
             raise TypeError(f"Row {number} must be ({', '.join(shape)}), not {row!r:.60}.")

@@ -174,7 +174,7 @@ class Index:
 
         def answer(queries: list[candidates.Query], is_wanted: Array | None) -> Iterator[list[Hit]]:
             for asked, best in zip(queries, self._ranker.best(queries, k, is_wanted), strict=True):
-                yield [hit for hit in self._hits(asked, best)[:k] if hit.score >= min_score]
+                yield [hit for hit in self._hits(asked, best, k) if hit.score >= min_score]
 
         return self._answered(query, k, where, answer)
 
@@ -202,10 +202,10 @@ class Index:
         ) -> Iterator[list[Match]]:
             for asked, best in zip(queries, matcher.match(queries, k, is_wanted), strict=True):
                 chances = [*matcher.confidences(best), 0.0]
-                found = self._hits(asked, [(each.row, each.score) for each in best])
+                found = self._hits(asked, [(each.row, each.score) for each in best], k)
                 yield [
                     Match(hit.label, chances[i], chances[i] - chances[i + 1], hit)
-                    for i, hit in enumerate(found[:k])
+                    for i, hit in enumerate(found)
                     if chances[i] >= min_confidence
                 ]
 
@@ -327,9 +327,9 @@ class Index:
         is_wanted[collection.live_slots()] = list(map(filter_of(where, metadata), metadata))
         return np.asarray(is_wanted[collection.owners.values])
 
-    def _hits(self, query: candidates.Query, best: list[tuple[int, float]]) -> list[Hit]:
+    def _hits(self, query: candidates.Query, best: list[tuple[int, float]], k: int) -> list[Hit]:
         scorer, found = self._ranker.scorer_for(query), []
-        for (row, score), (_, next_score) in zip(best, [*best[1:], (0, 0.0)], strict=False):
+        for (row, score), (_, next_score) in zip(best[:k], [*best[1:], (0, 0.0)], strict=False):
             record, span = self._collection.passage(row)
             explain = self._searcher.explainer(scorer, query.text, self._ranker.text_of(row), score)
             found.append(

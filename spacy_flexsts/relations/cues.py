@@ -1,12 +1,13 @@
 """The words and short patterns that the relation's head has a learnt vector for."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from ..differences.edits import Edits, Item
 from ..differences.swaps import Swap
 from .features import substituted_pairs
 
-_RAREST_NAMED = 0.68  # A rarer word is known only by its class.
+_RAREST_NAMED: Final = 0.68  # A rarer word is known only by its class.
 
 
 def _shape(items: list[Item], at: int) -> str:

@@ -1,23 +1,21 @@
 """The numbers that the relation's head reads: of each side, and of the pair."""
 
-from collections import Counter
 from collections.abc import Container
 from math import fsum, log1p
+from typing import Final
 
-import numpy as np
 from rapidfuzz.distance import Indel
 
 from ..differences.edits import CONTENT_CLASSES, OTHER_CLASSES, SMALL_FAMILIES, Edits, Item
 from ..differences.small_words import different_directions
 from ..differences.swaps import Swap
-from ..storage import Array
 from ..words.alignment import Alignment, View
 
-CONFLICT_KINDS = """negation antonym number unit date time name role substitution direction tense
-    modal question quantifier connective pronoun bound symbol""".split()
-_CLASSES = (*CONTENT_CLASSES, *SMALL_FAMILIES, *OTHER_CLASSES)
-_TENSES = ("past", "present", "future", "conditional")
-_EXCUSES = ("", "moved", "list", "phrases", "passive", "copula", "mutual")
+CONFLICT_KINDS: Final = """negation antonym number unit date time name role substitution direction
+    tense modal question quantifier connective pronoun bound symbol""".split()
+_CLASSES: Final = (*CONTENT_CLASSES, *SMALL_FAMILIES, *OTHER_CLASSES)
+_TENSES: Final = ("past", "present", "future", "conditional")
+_EXCUSES: Final = ("", "moved", "list", "phrases", "passive", "copula", "mutual")
 
 
 def _few(count: float) -> float:
@@ -32,11 +30,13 @@ def side_features(edits: Edits, view: View, tenses: Container[str]) -> list[floa
     replaced = {k for each in edits.substitutions for k in (each.of_b if view.is_b else each.of_a)}
     content = [k for k in only if items[k].is_content]
     added = [k for k in content if k not in replaced]
-    classes = [items[k].word_class for k in only]
+    classes: dict[str, int] = {}
+    for k in only:
+        classes[items[k].word_class] = classes.get(items[k].word_class, 0) + 1
     return [
         log1p(len(items)),
         log1p(len(view.own.terms)),
-        *map(_few, map(classes.count, _CLASSES)),
+        *[_few(classes.get(name, 0)) for name in _CLASSES],
         *(tense in tenses for tense in _TENSES),
         *(len(content) > most for most in range(4)),
         len(content) / len(view.own.terms),
@@ -65,7 +65,7 @@ def side_features(edits: Edits, view: View, tenses: Container[str]) -> list[floa
 
 def _support(view: View, unmatched: list[Item]) -> list[float]:
     """How far the other side still accounts for unmatched words: by vector, or as their kind."""
-    wordnet, best = view.own.knowledge.wordnet, view.matrix.max(axis=1).tolist()
+    wordnet, best = view.own.knowledge.wordnet, view.strengths()
     theirs = [view.other.words[j].lemma for j in view.other_unmatched] if unmatched else []
     implied = list(map(view.other.knowledge.wordnet.implied_by, theirs))
     lacking, unimplied = [], []
@@ -95,30 +95,26 @@ def pair_features(
 ) -> list[float]:
     """Each is the same for the texts in either order."""
     pairs = [(edits.a[i], edits.b[j]) for i, j in edits.partners.items()]
-    excuses = Counter(swap.excuse for swap in swaps)
+    excuses, unmatched = [swap.excuse for swap in swaps], edits.unmatched_a + edits.unmatched_b
     crossed = [swap for swap in swaps if swap.excuse != "list"]
     return [
         alignment.a.knowledge.lang == alignment.b.knowledge.lang == "pt",
         alignment.is_mixed,
         *(kind in kinds for kind in CONFLICT_KINDS),
         bool(kinds),
-        not any(item.is_content for item in _unmatched(edits)),
-        not any(item.word_class != "punctuation" for item in _unmatched(edits)),
+        not any(item.is_content for item in unmatched),
+        not any(item.word_class != "punctuation" for item in unmatched),
         any(different_directions(edits, alignment)),
         _few(len(alignment.antonyms)),
         _few(sum(x.term.stem != y.term.stem for x, y in pairs if x.is_content)),
         _few(sum(x.term.stem == y.term.stem and x.term.lemma != y.term.lemma for x, y in pairs)),
         log1p(len(edits.tiles)),
-        *(_few(excuses[excuse]) for excuse in _EXCUSES),
+        *(_few(excuses.count(excuse)) for excuse in _EXCUSES),
         *_swapped_classes([swap for swap in crossed if swap.between]),
         *_swapped_classes([swap for swap in crossed if not swap.between]),
         *_changed_neighbours(edits),
         *_substitutions(edits, alignment),
     ]
-
-
-def _unmatched(edits: Edits) -> list[Item]:
-    return edits.unmatched_a + edits.unmatched_b
 
 
 def _swapped_classes(swaps: list[Swap]) -> list[float]:
@@ -164,26 +160,24 @@ def substituted_pairs(edits: Edits) -> list[tuple[Item, Item]]:
 
 def _substitutions(edits: Edits, alignment: Alignment) -> list[float]:
     """Of the words that stand in each other's place, the least and the most alike."""
-    rows: list[Array] = [_likeness(x, y, alignment) for x, y in substituted_pairs(edits)]
-    likeness = np.array(rows or [np.zeros(9)])
+    rows = [_likeness(x, y, alignment) for x, y in substituted_pairs(edits)]
+    columns = list(zip(*rows or [[0.0] * 9], strict=True))
     enclosed = sum(each.is_enclosed for each in edits.substitutions)
-    return [_few(len(rows)), _few(enclosed), *likeness.min(axis=0), *likeness.max(axis=0)]
+    return [_few(len(rows)), _few(enclosed), *map(min, columns), *map(max, columns)]
 
 
-def _likeness(x: Item, y: Item, alignment: Alignment) -> Array:
+def _likeness(x: Item, y: Item, alignment: Alignment) -> list[float]:
     wordnet = alignment.a.knowledge.wordnet
     own, theirs = wordnet.senses(x.term.lemma), alignment.b.knowledge.wordnet.senses(y.term.lemma)
     above_own, above_theirs = (wordnet.follow("hypernym", senses[:3]) for senses in (own, theirs))
-    return np.array(
-        [
-            alignment.cosines[x.position or 0, y.position or 0],
-            Indel.normalized_similarity(x.term.norm[:30], y.term.norm[:30]),
-            min(x.term.word.weight, y.term.word.weight),
-            x.word_class == y.word_class,
-            "VERB" in (x.word_class, y.word_class),
-            "name" in (x.word_class, y.word_class),
-            not set(own).isdisjoint(theirs),  # synonyms in some rare sense
-            not above_own.isdisjoint(above_theirs),  # two of a kind
-            bool(own and theirs),
-        ]
-    )
+    return [
+        alignment.cosines.item(x.position or 0, y.position or 0),
+        Indel.normalized_similarity(x.term.norm[:30], y.term.norm[:30]),
+        min(x.term.word.weight, y.term.word.weight),
+        x.word_class == y.word_class,
+        "VERB" in (x.word_class, y.word_class),
+        "name" in (x.word_class, y.word_class),
+        not set(own).isdisjoint(theirs),  # synonyms in some rare sense
+        not above_own.isdisjoint(above_theirs),  # two of a kind
+        bool(own and theirs),
+    ]

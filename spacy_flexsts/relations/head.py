@@ -21,10 +21,9 @@ from thinc.api import (
 
 from ..storage import Array, State
 from ..texts.head import Network, row_by_row
-from .inputs import CUE_ROWS, Inputs
+from .inputs import CUE_ROWS, BothWays
 from .labels import LABELS, SWAPPED
 
-BothWays = tuple[Inputs, Inputs]
 _CUE_WIDTH, _WIDE, _NARROW = 24, 160, 64
 _DROPOUT = 0.25
 

@@ -1,10 +1,12 @@
 """The one path from two texts to the probabilities of their relations."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from ..analysis.reading import is_retyped, sentence_reading
 from ..analysis.terms import Sentence, Term, Text
@@ -16,8 +18,8 @@ from ..texts.comparison import Comparison, Match, TextPair
 from ..texts.meaning import Meaning
 from ..texts.scorer import is_reversed, pair_batches
 from ..words.tables import Tables
-from .head import BothWays, RelationHead
-from .inputs import both_ways
+from .head import RelationHead
+from .inputs import BothWays, both_ways
 from .labels import CONTRADICTS, DIFFERENT, ENTAILED, ENTAILS, EQUIVALENT, LABELS, SWAPPED
 
 _SHORTEST_MOVABLE = 4  # words: a shorter sentence, such as "Yes.", depends on its place
@@ -54,6 +56,7 @@ class Judged(NamedTuple):
     edits: Edits
 
 
+@mypyc_attr(native_class=False)
 @dataclass(frozen=True)
 class Relator:
     system: Meaning  # a model's own, with nothing added
@@ -74,10 +77,12 @@ class Relator:
     def examples(self, pairs: Iterable[TextPair]) -> Iterator[BothWays | None]:
         """The head's inputs for each pair; None where the head alone does not decide it."""
         for batch in self._compared(pairs):
-            for question, comparison in batch:
-                if question.settled is None and sum(map(len, comparison.matches)) == 2:
-                    match = comparison.matches[0][0]
-                    first, second = both_ways(match, _edits(match))
+            is_example = [q.settled is None and _is_one_match(c) for q, c in batch]
+            matches = [c.matches[0][0] for _, c in compress(batch, is_example)]
+            found = iter(both_ways(matches, list(map(_edits, matches))) if matches else [])
+            for (question, _), has_inputs in zip(batch, is_example, strict=True):
+                if has_inputs:
+                    first, second = next(found)
                     yield (second, first) if question.is_swapped else (first, second)
                 else:
                     yield None
@@ -92,10 +97,15 @@ class Relator:
         assert self.head is not None
         for batch in batches(matches, 512):
             edits = list(map(_edits, batch))
-            found = self.head.probabilities(list(map(both_ways, batch, edits)))
+            found = self.head.probabilities(both_ways(batch, edits))
             yield from map(
                 Judged, map(_heeding, found, batch) if self.heeds_conflicts else found, edits
             )
+
+
+def _is_one_match(comparison: Comparison) -> bool:
+    """Whether the two texts were compared whole."""
+    return len(comparison.matches[0]) == len(comparison.matches[1]) == 1
 
 
 def _edits(match: Match) -> Edits:
@@ -134,7 +144,9 @@ def _question(a: Text, b: Text) -> Question:
     settled = None
     if a.sentences and b.sentences and not (own and theirs):
         settled = ENTAILS if own else ENTAILED if theirs else EQUIVALENT
-    return Question(replace(a, sentences=own), replace(b, sentences=theirs), is_swapped, settled)
+    return Question(
+        Text(a.source, own, a.lang), Text(b.source, theirs, b.lang), is_swapped, settled
+    )
 
 
 def _unshared(
@@ -170,20 +182,24 @@ def _verdict(question: Question, comparison: Comparison, judged: dict[int, Judge
     if (settled := question.settled) is not None:
         own, theirs = ([] if settled == EQUIVALENT else t.terms() for t in (question.a, question.b))
         return Verdict(np.eye(len(LABELS))[settled], (own, theirs), conflicts)
-    of_a, of_b = (
-        np.array([judged[id(match)].probabilities for match in side]) for side in comparison.matches
-    )
-    matches = [*comparison.matches[0], *comparison.matches[1]]
-    both = np.concatenate([of_a, of_b])
-    probabilities = of_a[0] if len(both) == 2 else _combined(of_a, of_b)
-    # The pair of sentences that is surest to contradict, or else the least equivalent one.
-    is_contradiction = probabilities.argmax() == CONTRADICTS
-    telling = matches[
-        both[:, CONTRADICTS].argmax() if is_contradiction else both[:, EQUIVALENT].argmin()
-    ]
+    telling = comparison.matches[0][0]
+    probabilities = judged[id(telling)].probabilities
+    if not _is_one_match(comparison):
+        probabilities, telling = _of_long_texts(comparison, judged)
     is_equivalent = probabilities.argmax() == EQUIVALENT
     deciding = ((), ()) if is_equivalent else _deciding_words(telling, judged[id(telling)].edits)
     return Verdict(probabilities, deciding, conflicts)
+
+
+def _of_long_texts(comparison: Comparison, judged: dict[int, Judged]) -> tuple[Array, Match]:
+    """Their probabilities, and the match surest to contradict, or else the least equivalent one."""
+    of_a, of_b = (
+        np.array([judged[id(match)].probabilities for match in side]) for side in comparison.matches
+    )
+    probabilities, both = _combined(of_a, of_b), np.concatenate([of_a, of_b])
+    is_contradiction = probabilities.argmax() == CONTRADICTS
+    telling = both[:, CONTRADICTS].argmax() if is_contradiction else both[:, EQUIVALENT].argmin()
+    return probabilities, (comparison.matches[0] + comparison.matches[1])[int(telling)]
 
 
 def _combined(of_a: Array, of_b: Array) -> Array:

@@ -1,61 +1,82 @@
 """What the embedder makes of the words that each sentence has and the other lacks."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
-from ..differences.edits import Edits, Item
+from ..differences.edits import Item
 from ..storage import Array
 from ..words.phrase_links import Wording
 from ..words.vectors import unit_rows
 
-_DIRECTIONS = 32  # The embedder's vectors have their widest directions first.
+_DIRECTIONS: Final = 32  # The embedder's vectors have their widest directions first.
 
 
 class Remainders(NamedTuple):
-    of_pair: list[float]  # the same for the texts in either order
-    of_sides: tuple[list[float], list[float]]
+    of_pairs: Array  # the same for the texts in either order
+    of_sides: Array
 
 
-def remainders(edits: Edits, wordings: Sequence[Wording]) -> Remainders:
-    x, y = (
-        _vectors([items[k] for k in only if items[k].position is not None], wording)
-        for items, only, wording in zip(
-            (edits.a, edits.b), (edits.only_a, edits.only_b), wordings, strict=True
-        )
-    )
-    (units_x, units_y), (rest_x, rest_y) = map(unit_rows, (x, y)), (x.sum(axis=0), y.sum(axis=0))
-    cosines, (whole_x, whole_y) = units_x @ units_y.T, (each.vector for each in wordings)
-    along_x, along_y, along_both = unit_rows(np.array([rest_x, rest_y, whole_x + whole_y]))
-    apart = float(np.linalg.norm(whole_x - whole_y))
-    return Remainders(
-        [float(along_x @ along_y), apart / (1 + apart), float(np.linalg.norm(along_x - along_y))],
-        (
-            _of_side(x, cosines, units_x @ unit_rows(whole_y), along_x, along_both),
-            _of_side(y, cosines.T, units_y @ unit_rows(whole_x), along_y, along_both),
-        ),
-    )
+def other_sides(count: int) -> Array:
+    """Rows 2p and 2p + 1 are the sides of pair p. This gives each row's other side."""
+    return np.arange(count) ^ 1
 
 
-def _vectors(items: list[Item], wording: Wording) -> Array:
-    return wording.embedder.vectors([item.term.word.norm for item in items])
+def remainders(unmatched: list[list[Item]], wordings: list[Wording]) -> Remainders:
+    """The arguments have both sides of each pair in turn."""
+    words = [
+        wording.embedder.vectors([x.term.word.norm for x in items if x.position is not None])
+        for items, wording in zip(unmatched, wordings, strict=True)
+    ]
+    wholes, other = np.array([each.vector for each in wordings]), other_sides(len(words))
+    rests = unit_rows(np.array([np.add.reduce(each) for each in words]))
+    apart, along_both = _lengths(wholes[::2] - wholes[1::2]), unit_rows(wholes + wholes[other])
+    rests_a, rests_b = rests[::2], rests[1::2]
+    of_pairs = [np.vecdot(rests_a, rests_b), apart / (1 + apart), _lengths(rests_a - rests_b)]
+    of_sides = [
+        *_support(words, unit_rows(wholes)[other]),
+        np.vecdot(rests, along_both),
+        rests[:, :_DIRECTIONS],
+    ]
+    return Remainders(np.column_stack(of_pairs), np.column_stack(of_sides))
 
 
-def _of_side(
-    vectors: Array, cosines: Array, in_other: Array, along: Array, both: Array
-) -> list[float]:
-    """How much the words matter, and how far the other's words, or its whole, stand for them."""
-    lengths, best = np.sqrt(np.vecdot(vectors, vectors)), cosines.max(axis=1, initial=0)
+def _support(words: list[Array], other_wholes: Array) -> list[Array]:
+    """How much a side's words matter, and how far the other's words or whole stand for them."""
+    sizes, vectors = [len(each) for each in words], np.concatenate(words)
+    owners = np.repeat(np.arange(len(words)), sizes)
+    lengths, units = _lengths(vectors), unit_rows(vectors)
+    in_other, best = np.vecdot(units, other_wholes[owners]), _best_cosines(units, sizes)
+
+    def extreme(which: np.ufunc, values: Array, initial: float) -> Array:
+        found = np.full(len(words), initial, values.dtype)
+        which.at(found, owners, values)
+        return found
+
     lacking = lengths * (1 - best)
-    total = float(lacking.sum())
+    total = np.bincount(owners, lacking, len(words))
     return [
         total / (1 + total),
-        lacking.max(initial=0),
-        best.min(initial=1),
-        best.max(initial=0),
-        in_other.min(initial=1),
-        (lengths * (1 - in_other)).max(initial=0),
-        float(along @ both),
-        *along[:_DIRECTIONS].tolist(),
+        extreme(np.maximum, lacking, 0),
+        extreme(np.minimum, best, 1),
+        extreme(np.maximum, best, 0),
+        extreme(np.minimum, in_other, 1),
+        extreme(np.maximum, lengths * (1 - in_other), 0),
     ]
+
+
+def _best_cosines(units: Array, sizes: list[int]) -> Array:
+    """For each word, its highest cosine with a word of the other side, and at least 0."""
+    best, start = np.zeros(len(units), np.float32), 0
+    for side in range(0, len(sizes), 2):
+        middle = start + sizes[side]
+        end = middle + sizes[side + 1]
+        if start < middle < end:
+            cosines = units[start:middle].dot(units[middle:end].T)
+            best[start:middle], best[middle:end] = cosines.max(1), cosines.max(0)
+        start = end
+    return best.clip(0)
+
+
+def _lengths(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.vecdot(vectors, vectors)))

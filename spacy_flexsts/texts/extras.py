@@ -42,8 +42,6 @@ def measure_all(
 
 def with_measures(alignment: Alignment, measures: Sequence[Measured]) -> Alignment:
     """Raise each link to the strongest measure's, except between antonyms that were set apart."""
-    if not measures:
-        return alignment
     matrix, reasons = alignment.matrix, dict(alignment.reasons)
     may_rise = np.ones(matrix.shape, bool)
     for i, j, _ in alignment.antonyms:

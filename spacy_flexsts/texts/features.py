@@ -7,25 +7,28 @@ its *remainder* Σw(1 - s). An amount x with no upper bound enters as 1 / (1 + x
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Final
 
 import numpy as np
 
+from ..analysis.terms import Word
 from ..batching import ranges
 from ..storage import Array
 from ..words.grid import Terms
 from .evidence import Evidence, Features, Side
 
-_COVERAGES = (
+_COVERAGES: Final = (
     ("form", "rarity"),
     ("topic", "rarity"),
     ("meaning", "salience"),
     ("topic", "salience"),
 )
 """Each is a kind of strength, and a kind of weight."""
-_STATISTICS = ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
-_CLASSES = ("values", "names", "verbs", "nouns", "negations")
-_CLASS_BY_POS = {"NUM": "values", "VERB": "verbs", "NOUN": "nouns"}
-_SPELT_LETTERS = 40  # of a word
+_STATISTICS: Final = ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
+_CLASSES: Final = ("values", "names", "verbs", "nouns", "negations")
+_VALUES, _NAMES, _VERBS, _NOUNS, _NEGATIONS = range(len(_CLASSES))
+_CLASS_BY_POS: Final = {"NUM": _VALUES, "VERB": _VERBS, "NOUN": _NOUNS}
+_SPELT_LETTERS: Final = 40  # of a word
 
 
 def _coverage(batch: Evidence) -> list[Array]:
@@ -68,12 +71,16 @@ def _remainders_by_class(batch: Evidence) -> list[Array]:
 def _class_remainders(side: Side) -> list[Array]:
     """One side's remainder, for each of _CLASSES."""
     words, starts = side.terms.words, side.terms.bounds
-    classes = ["negations" if w.kind == "negation" else _CLASS_BY_POS.get(w.pos) for w in words]
+    classes = [_class_of(word) for word in words]
     for start, profile in zip(starts, side.profiles, strict=False):
         for i in profile.names:
-            classes[start + i] = "names"
-    of_terms, lacking = np.array(classes, object), 1 - side.by_meaning
-    return [side.rarity_of(lacking * (of_terms == name)) for name in _CLASSES]
+            classes[start + i] = _NAMES
+    of_terms, lacking = np.array(classes, np.int8), 1 - side.by_meaning
+    return [side.rarity_of(lacking * (of_terms == each)) for each in range(len(_CLASSES))]
+
+
+def _class_of(word: Word) -> int:
+    return _NEGATIONS if word.kind == "negation" else _CLASS_BY_POS.get(word.pos, -1)
 
 
 def _rarity_shared_by_form(batch: Evidence) -> Array:
@@ -107,7 +114,7 @@ def _wholes_and_rests(side: Side) -> Array:
     """Shape (2, sentences, dimensions)."""
     salience, vectors = side.arrays.salience, side.arrays.vectors
     weights = np.array([salience, salience * (1 - side.by_form)], np.float32)
-    return np.array([weights[:, own] @ vectors[own] for own in side.terms.slices]).swapaxes(0, 1)
+    return np.array([weights[:, own].dot(vectors[own]) for own in side.terms.slices]).swapaxes(0, 1)
 
 
 def _overall(batch: Evidence) -> list[Array]:
@@ -125,9 +132,11 @@ def _overall(batch: Evidence) -> list[Array]:
 
 def _embedded_rests(side: Side) -> Array:
     """For each sentence, the sum of the embedder's vectors for the terms that differ in form."""
-    vectors = side.wordings[0].embedder.vectors([word.norm for word in side.terms.words])
-    weights = (1 - side.by_form).astype(np.float32)
-    return np.array([weights[own] @ vectors[own] for own in side.terms.slices])
+    differing, words = np.flatnonzero(side.by_form < 1), side.terms.words
+    vectors = side.wordings[0].embedder.vectors([words[i].norm for i in differing.tolist()])
+    weights = (1 - side.by_form[differing]).astype(np.float32)
+    bounds = pairwise(np.searchsorted(differing, side.terms.bounds).tolist())
+    return np.array([weights[start:end].dot(vectors[start:end]) for start, end in bounds])
 
 
 def _opposites(batch: Evidence) -> list[Array]:
@@ -208,15 +217,15 @@ def conflict_costs(*kinds: str, family: str = "conflicts") -> Features:
 
 
 COVERAGE = Features(("meaning: coverage",), _coverage)
-COVERAGES_BY_SIDE = Features(
+COVERAGES_BY_SIDE: Final = Features(
     tuple(f"{s}: {statistic} by {w}" for s, w in _COVERAGES for statistic in _STATISTICS),
     _coverages_by_side,
 )
-REMAINDERS_BY_CLASS = Features(
+REMAINDERS_BY_CLASS: Final = Features(
     tuple(f"classes: {s} of {name}" for name in _CLASSES for s in ("lesser", "greater", "share")),
     _remainders_by_class,
 )
-SHARED_WEIGHT = Features(("form: shared weight",), _shared_weight)
+SHARED_WEIGHT: Final = Features(("form: shared weight",), _shared_weight)
 VECTORS = Features(
     ("vectors: cosine", "vectors: distance", "vectors: cosine of the remainders"), _vectors
 )

@@ -111,8 +111,11 @@ class Meaning:
         aligned = [polarity.alignment for polarity in polarities]
         if model.embeds:
             aligned = with_phrases(grid, aligned, wordings_a, wordings_b)
-        measured = [extras.measure_all(self.measures, *p, tables) for p in zip(a, b, strict=True)]
-        aligned = list(map(extras.with_measures, aligned, measured))
+        measured = []
+        if self.measures:
+            pairs = zip(a, b, strict=True)
+            measured = [extras.measure_all(self.measures, x, y, tables) for x, y in pairs]
+            aligned = list(map(extras.with_measures, aligned, measured))
         # Features, in the order of `feature_names`, from each term's best link.
         meaning_a, meaning_b = grid.best(grid.cells(each.matrix for each in aligned))
         form_a, form_b = grid.best(similar.by_form)
@@ -169,6 +172,7 @@ class Meaning:
 
 
 def _as_matches(batch: Evidence, features: Array) -> Iterator[Match]:
+    a, b = batch.sides
     for pair, (alignment, row) in enumerate(zip(batch.alignments, features, strict=True)):
         yield Match(
             alignment.a.sentence,
@@ -178,5 +182,5 @@ def _as_matches(batch: Evidence, features: Array) -> Iterator[Match]:
             alignment.shown_links,
             batch.conflicts[pair],
             alignment,
-            tuple(side.wordings[pair] for side in batch.sides if side.wordings),
+            (a.wordings[pair], b.wordings[pair]) if a.wordings else (),
         )

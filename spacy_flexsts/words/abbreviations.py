@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
-from ..analysis.terms import Term
+from ..analysis.terms import Term, Word
 from ..rules import Rules
 from .alignment import RuleLink, View
 
-_VOWELS = re.compile("[aeiouyáéíóúâêôãõ]")
-_MOST_JOINED = 5  # terms
+_VOWELS: Final = re.compile("[aeiouyáéíóúâêôãõ]")
+_MOST_JOINED: Final = 5  # terms
 
 
 def abbreviations(view: View, rules: Rules) -> Iterator[RuleLink]:
@@ -45,17 +46,22 @@ def _opens_with_consonants(term: Term) -> bool:
 
 def joined_terms(view: View, rules: Rules) -> Iterator[RuleLink]:
     """Link a term to a run of the other side's that spells it: ABC1234 and ABC 1234."""
-    wanted = {
-        view.own.words[i].plain: i for i in view.unmatched if len(view.own.words[i].plain) > 3
-    }
-    terms = view.other.terms
-    for first in view.other_unmatched if wanted else ():
-        spelt = terms[first].word.plain
-        for last in range(first + 1, min(first + _MOST_JOINED, len(terms))):
-            spelt += terms[last].word.plain
-            if spelt in wanted and spelt.isalnum() and not spelt.isdecimal():
-                for j in range(first, last + 1):
-                    yield RuleLink(view.cell(wanted[spelt], j), 1.0, "spelling")
+    own, other = view.own.words, view.other.words
+    wanted = {own[i].plain: i for i in view.unmatched if len(own[i].plain) > 3}
+    for whole, i in wanted.items():
+        for first in view.other_unmatched:
+            if whole.startswith(other[first].plain) and whole.isalnum() and not whole.isdecimal():
+                for j in _run_that_spells(whole, other, first):
+                    yield RuleLink(view.cell(i, j), 1.0, "spelling")
+
+
+def _run_that_spells(whole: str, words: list[Word], first: int) -> list[int]:
+    spelt = words[first].plain
+    for last in range(first + 1, min(first + _MOST_JOINED, len(words))):
+        spelt += words[last].plain
+        if spelt == whole:
+            return list(range(first, last + 1))
+    return []
 
 
 def equal_amounts(view: View, rules: Rules) -> Iterator[RuleLink]:

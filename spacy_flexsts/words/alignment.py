@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from mypy_extensions import mypyc_attr
 
 from ..rules import Rules
@@ -30,17 +31,30 @@ class PhraseLink(NamedTuple):
 
 
 @mypyc_attr(acyclic=True)
-@dataclass(slots=True)
 class View:
     """An alignment as one side sees it. The matrices have a row for each of its own terms."""
 
-    is_b: bool
-    own: Profile
-    other: Profile
-    unmatched: list[int]
-    other_unmatched: list[int]
-    matrix: Array
-    cosines: Array
+    __slots__ = ("_alignment", "is_b", "other", "other_unmatched", "own", "unmatched")
+
+    def __init__(self, alignment: "Alignment", is_b: bool) -> None:
+        self._alignment, self.is_b = alignment, is_b
+        self.own = alignment.b if is_b else alignment.a
+        self.other = alignment.a if is_b else alignment.b
+        self.unmatched = alignment.unmatched_b if is_b else alignment.unmatched_a
+        self.other_unmatched = alignment.unmatched_a if is_b else alignment.unmatched_b
+
+    @property
+    def matrix(self) -> Array:
+        return self._alignment.matrix.T if self.is_b else self._alignment.matrix
+
+    @property
+    def cosines(self) -> Array:
+        return self._alignment.cosines.T if self.is_b else self._alignment.cosines
+
+    def strengths(self) -> list[float]:
+        """For each of its own terms, that of its best link."""
+        best: list[float] = np.maximum.reduce(self._alignment.matrix, int(not self.is_b)).tolist()
+        return best
 
     def cell(self, own: int, other: int) -> Cell:
         return (other, own) if self.is_b else (own, other)
@@ -74,11 +88,7 @@ class Alignment:
         return self.a.knowledge is not self.b.knowledge
 
     def views(self) -> tuple[View, View]:
-        a, b, matrix, cosines = self.a, self.b, self.matrix, self.cosines
-        return (
-            View(False, a, b, self.unmatched_a, self.unmatched_b, matrix, cosines),
-            View(True, b, a, self.unmatched_b, self.unmatched_a, matrix.T, cosines.T),
-        )
+        return View(self, False), View(self, True)
 
     def matched_by_rule(self, view: View) -> set[int]:
         return {j if view.is_b else i for i, j in self.reasons}

@@ -1,9 +1,11 @@
 """Text vectors with no transformer: the sum of a learnt vector for each word and known phrase."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 
@@ -12,20 +14,20 @@ from ..analysis.terms import Sentence, Text, Token, Word, scrambled, unaccented
 from ..analysis.tokens import Tokenizer
 from ..memo import Memo
 from ..storage import Array, State, unpack
-from .vectors import unit_rows
 
-SPELLING_ROWS = 2**13
+SPELLING_ROWS: Final = 2**13
 """Character n-grams share this many vectors, by their hashes. They end a language's table."""
-_LONGEST_SPELT = 30  # characters
+_LONGEST_SPELT: Final = 30  # characters
 # The lengths of vectors that are made from spelling, where a known word's is about 1.
 _UNKNOWN_WORD, _UNKNOWN_NUMBER = 1.2, 0.6
-_KEPT = 60_000  # vectors
+_KEPT: Final = 60_000  # vectors
+_FLOAT: Final = np.dtype(np.float32)
 
 
 def spelling_rows(word: str) -> list[int]:
     """The rows of a word's character n-grams, of three to five characters with its two ends."""
     padded = f"<{unaccented(word[:_LONGEST_SPELT])}>"
-    grams = (padded[i : i + n] for n in (3, 4, 5) for i in range(len(padded) - n + 1))
+    grams = [padded[i : i + n] for n in range(3, 6) for i in range(len(padded) - n + 1)]
     return [scrambled(gram) % SPELLING_ROWS for gram in grams]
 
 
@@ -51,14 +53,17 @@ class Embedder:
     def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon, pieces: Path, matrix: Path) -> None:
         state = unpack("pieces", pieces)
         self._tokenize, self._lexicon = tokenizer, lexicon
-        self._rows = dict(zip(state["pieces"], range(len(state["pieces"])), strict=True))
+        self._rows: dict[str, int] = dict(
+            zip(state["pieces"], range(len(state["pieces"])), strict=True)
+        )
         self._matrix = np.asarray(np.load(matrix, mmap_mode="r"))  # int8
         self._scales = state["scales"].astype(np.float32)  # of the matrix's rows
-        self._zero = np.zeros(self._matrix.shape[1], np.float32)
+        self.dimensions: int = self._matrix.shape[1]
+        self._zero = np.zeros(self.dimensions, _FLOAT)
         self._phrases = _phrases_among(state["pieces"][state["words"] :])
         self._start({})
 
-    def _start(self, shifts: Mapping[str, Array]) -> None:
+    def _start(self, shifts: dict[str, Array]) -> None:
         self._shifts = shifts
         # Joining bytes is several times faster than stacking arrays.
         self._packed: Memo[str, bytes] = Memo(lambda piece: self._vector(piece).tobytes(), _KEPT)
@@ -68,10 +73,6 @@ class Embedder:
         twin._phrases = _phrases_among([*self._rows, *shifts.pieces])
         twin._start(dict(zip(shifts.pieces, shifts.matrix, strict=True)))
         return twin
-
-    @property
-    def dimensions(self) -> int:
-        return len(self._zero)
 
     def norms(self, text: str) -> list[str]:
         return [token.word.norm for token in self._tokenize(text)]
@@ -88,31 +89,32 @@ class Embedder:
         """Each counts once, however often it occurs."""
         return list(dict.fromkeys([*norms, *self.phrases(norms).values()]))
 
-    def vectors(self, pieces: Iterable[str]) -> Array:
+    def vectors(self, pieces: list[str]) -> Array:
         """A row for each piece, whose length is how much the piece matters to a text."""
-        joined = b"".join(map(self._packed.__getitem__, pieces))
-        return np.frombuffer(joined, np.float32).reshape(-1, len(self._zero))
+        joined = b"".join([self._packed[piece] for piece in pieces])
+        return np.ndarray((len(pieces), self.dimensions), _FLOAT, joined)
 
     def sum(self, pieces: list[str]) -> Array:
         """Each counts once, however often it occurs."""
-        total: Array = np.add.reduce(self.vectors(dict.fromkeys(pieces)))
+        total: Array = np.add.reduce(self.vectors(list(dict.fromkeys(pieces))))
         return total
 
     def total(self, norms: list[str]) -> Array:
-        return self.sum([*norms, *self.phrases(norms).values()])
+        return self.sum(norms + list(self.phrases(norms).values()))
 
     def levelled_total(self, norms: list[str]) -> Array:
         """With each piece's length cut to its square root, so that light words count for more."""
         vectors = self.vectors(self.pieces(norms))
         return np.asarray((np.vecdot(vectors, vectors) + 1e-12) ** -0.25 @ vectors)
 
-    def directions(self, pieces: Sequence[str]) -> Array:
+    def directions(self, pieces: list[str]) -> Array:
         """Each word, or each phrase with its two words, as a vector of length 1."""
         found = self.vectors(pieces).copy()
         phrases = [row for row, piece in enumerate(pieces) if " " in piece]
-        for side in (0, 1):
-            found[phrases] += self.vectors(pieces[row].split(" ")[side] for row in phrases)
-        return unit_rows(found)
+        words = self.vectors([word for row in phrases for word in pieces[row].split(" ")])
+        found[phrases] += words[::2] + words[1::2]
+        found *= 1 / np.sqrt(np.vecdot(found, found) + 1e-24)[:, None]
+        return found
 
     def tokens(self, sentence: Sentence) -> list[Token]:
         """A sentence as it is written, unless a glossary has put other words in it."""
@@ -132,19 +134,22 @@ class Embedder:
     def _vector(self, piece: str) -> Array:
         is_word = piece.isalpha() and piece not in self._rows
         listed = listed_form(self._lexicon.word(piece), self._rows) if is_word else piece
-        if listed in self._rows:
-            vector: Array = self._matrix[self._rows[listed]] * self._scales[self._rows[listed]]
-        else:
-            vector = self._spelt(piece)
+        row = self._rows.get(listed or piece)
+        vector: Array = self._spelt(piece) if row is None else self._row(row)
         shift = self._shifts.get(piece, self._shifts.get(listed or piece))
         return vector if shift is None else vector + shift
+
+    def _row(self, row: int) -> Array:
+        vector: Array = self._matrix[row].astype(_FLOAT) * self._scales[row]
+        return vector
 
     def _spelt(self, piece: str) -> Array:
         if " " in piece or (piece.isascii() and not any(map(str.isalnum, piece))):
             return self._zero
-        rows = np.array(spelling_rows(piece)) - SPELLING_ROWS
+        rows = np.array([row - SPELLING_ROWS for row in spelling_rows(piece)])
+        total: Array = self._scales.take(rows).dot(self._matrix.take(rows, 0).astype(_FLOAT))
         length = _UNKNOWN_WORD if any(map(str.isalpha, piece)) else _UNKNOWN_NUMBER
-        return length * unit_rows(self._scales[rows] @ self._matrix[rows])
+        return total * (length / max(math.sqrt(total.dot(total)), 1e-12))
 
 
 def _phrases_among(pieces: Iterable[str]) -> dict[str, dict[str, str]]:

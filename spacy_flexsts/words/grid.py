@@ -27,8 +27,10 @@ class Terms:
 
     def positions(self, is_chosen: Array) -> list[list[int]]:
         """For each sentence, the positions of its chosen terms."""
-        flags = is_chosen.tolist()
-        return [[i for i, flag in enumerate(flags[own]) if flag] for own in self.slices]
+        chosen = np.flatnonzero(is_chosen)
+        positions: list[int] = (chosen - np.take(self.bounds, self.owners[chosen])).tolist()
+        bounds: list[int] = np.searchsorted(chosen, self.bounds).tolist()
+        return [positions[bounds[i] : bounds[i + 1]] for i in range(len(self.sizes))]
 
 
 class Grid:

@@ -31,12 +31,20 @@ def wordings(sentences: Iterable[Sentence], embedder: Embedder) -> list[Wording]
         tokens = embedder.tokens(sentence)
         norms = [token.word.norm for token in tokens]
         phrases = embedder.phrases(norms)
-        found.append(Wording(embedder, tokens, phrases, embedder.sum([*norms, *phrases.values()])))
+        found.append(
+            Wording(embedder, tokens, phrases, embedder.sum(norms + list(phrases.values())))
+        )
     return found
 
 
-_Unit = tuple[str, tuple[int, ...], tuple[int, int]]
-"""A word or a phrase: its piece, the positions of its terms, and its span in the text."""
+@mypyc_attr(acyclic=True)
+class _Unit:
+    """A word or a phrase: its piece, the positions of its terms, and its span in the text."""
+
+    __slots__ = ("piece", "span", "terms")
+
+    def __init__(self, piece: str, terms: list[int], span: tuple[int, int]) -> None:
+        self.piece, self.terms, self.span = piece, terms, span
 
 
 def with_phrases(
@@ -53,14 +61,14 @@ def with_phrases(
         if words_a and words_b:
             phrases_a = _phrases(alignment.a, a[pair], loose_a[pair])
             phrases_b = _phrases(alignment.b, b[pair], loose_b[pair])
-            if phrases_a or phrases_b:
+            if phrases_a or phrases_b:  # A word is only ever set against a phrase.
                 tried.append(pair)
-                units_a.append(words_a + phrases_a)
-                units_b.append(words_b + phrases_b)
+                units_a.append(words_a + phrases_a if phrases_b else phrases_a)
+                units_b.append(words_b + phrases_b if phrases_a else phrases_b)
     vectors_a, vectors_b = _directions(units_a, a[0].embedder), _directions(units_b, b[0].embedder)
     linked = list(alignments)
     for pair, own, theirs, x, y in zip(tried, units_a, units_b, vectors_a, vectors_b, strict=True):
-        linked[pair] = _linked(alignments[pair], own, theirs, rules.cosine_strength * (x @ y.T))
+        linked[pair] = _linked(alignments[pair], own, theirs, rules.cosine_strength * x.dot(y.T))
     return linked
 
 
@@ -68,7 +76,7 @@ def _words(side: Profile, loose: list[int]) -> list[_Unit]:
     """The words that have no match."""
     terms = side.terms
     return [
-        (terms[i].word.norm, (i,), (terms[i].start, terms[i].end))
+        _Unit(terms[i].word.norm, [i], (terms[i].start, terms[i].end))
         for i in loose
         if terms[i].word.kind == "word"
     ]
@@ -76,21 +84,26 @@ def _words(side: Profile, loose: list[int]) -> list[_Unit]:
 
 def _phrases(side: Profile, wording: Wording, loose: list[int]) -> list[_Unit]:
     """The known phrases of which no word has a match."""
-    if not wording.phrases:
-        return []
     units: list[_Unit] = []
-    at = {term.start: i for i, term in enumerate(side.terms)}
     for first, phrase in wording.phrases.items():
         left, right = wording.tokens[first], wording.tokens[first + 1]
-        inside = [at[place] for place in (left.start, right.start) if place in at]
+        inside = _term_at(left.start, side) + _term_at(right.start, side)
         if inside and all(i in loose and i not in side.negations for i in inside):
-            units.append((phrase, tuple(inside), (left.start, right.end)))
+            units.append(_Unit(phrase, inside, (left.start, right.end)))
     return units
+
+
+def _term_at(start: int, side: Profile) -> list[int]:
+    """The position of the last term that starts at an offset, if there is one."""
+    for i in range(len(side.terms) - 1, -1, -1):
+        if side.terms[i].start == start:
+            return [i]
+    return []
 
 
 def _directions(units: list[list[_Unit]], embedder: Embedder) -> list[Array]:
     """For each sentence, a row for each of its units."""
-    found = embedder.directions([piece for own in units for piece, _, _ in own])
+    found = embedder.directions([unit.piece for own in units for unit in own])
     return [found[start:end] for start, end in pairwise(accumulate(map(len, units), initial=0))]
 
 
@@ -100,10 +113,10 @@ def _linked(
     rules, matrix, phrases = alignment.rules, alignment.matrix, {}
     rows, columns = (strengths >= rules.least_phrase_strength).nonzero()
     for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
-        (first, terms_a, span_a), (second, terms_b, span_b) = own[row], theirs[column]
-        if " " not in first + second:
+        x, y = own[row], theirs[column]
+        if " " not in x.piece + y.piece:
             continue
-        cells, strength = [(i, j) for i in terms_a for j in terms_b], strengths[row, column]
+        cells, strength = [(i, j) for i in x.terms for j in y.terms], strengths[row, column]
         # The phrase must say more than its words do alone.
         by_words = max(alignment.matrix[cell] for cell in cells)
         is_opposed = any((i, j) in cells for i, j, _ in alignment.antonyms)
@@ -111,5 +124,5 @@ def _linked(
             matrix = matrix.copy()
             for cell in cells:
                 if strength > matrix[cell]:
-                    matrix[cell], phrases[cell] = strength, PhraseLink(span_a, span_b)
+                    matrix[cell], phrases[cell] = strength, PhraseLink(x.span, y.span)
     return alignment.relinked(matrix, alignment.reasons, phrases) if phrases else alignment

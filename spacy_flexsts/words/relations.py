@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
 
@@ -16,7 +16,7 @@ from ..memo import Memo
 Concept = int | str
 """A WordNet synset's number, a line of the language's lists ("up | down"), or a word itself."""
 Concepts = tuple[Concept, ...]
-_SENSES = 4  # of a word, the commonest
+_SENSES: Final = 4  # of a word, the commonest
 
 
 @mypyc_attr(acyclic=True)

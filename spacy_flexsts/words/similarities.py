@@ -1,6 +1,6 @@
 """How alike each two terms of a pair are, by form and by vector."""
 
-from operator import attrgetter
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +24,15 @@ class Similarities(NamedTuple):
 def similarities(
     grid: Grid, of_a: TermArrays, of_b: TermArrays, tables: Tables, rules: Rules
 ) -> Similarities:
-    is_same = _have_equal("plain", grid) | _have_equal("lemma", grid)
-    by_form = np.where(is_same, 1.0, rules.stem_strength * _have_equal("stem", grid))
+    words = grid.a.words + grid.b.words
+    is_same = _are_equal([w.plain for w in words], grid) | _are_equal(
+        [w.lemma for w in words], grid
+    )
+    by_form = np.where(
+        is_same, 1.0, rules.stem_strength * _are_equal([w.stem for w in words], grid)
+    )
     sides = zip(grid.a.slices, grid.b.slices, strict=True)
-    cosines = grid.cells(of_a.vectors[x] @ of_b.vectors[y].T for x, y in sides)
+    cosines = grid.cells(of_a.vectors[x].dot(of_b.vectors[y].T) for x, y in sides)
     cosines *= of_a.has_vector[grid.rows] & of_b.has_vector[grid.columns]
     by_vector = np.maximum(cosines, 0)
     if tables.model_adaptation:
@@ -36,9 +41,8 @@ def similarities(
     return Similarities(by_form, cosines, np.maximum(by_form, rules.cosine_strength * by_vector))
 
 
-def _have_equal(field: str, grid: Grid) -> Array:
-    """For each cell, whether its two words have the same string in a field."""
-    strings = list(map(attrgetter(field), grid.a.words + grid.b.words))
-    numbers = dict(zip(strings, range(len(strings)), strict=True))
-    ids = np.fromiter(map(numbers.__getitem__, strings), np.int32, len(strings))
-    return np.asarray(ids[grid.rows] == ids[len(grid.a.words) :][grid.columns])
+def _are_equal(strings: list[str], grid: Grid) -> Array:
+    """For each cell, whether its two terms have the same string. Those of a come first."""
+    firsts: dict[str, int] = {}
+    ids = np.fromiter(map(firsts.setdefault, strings, count()), np.int32, len(strings))
+    return np.asarray(ids.take(grid.rows) == ids[len(grid.a.words) :].take(grid.columns))

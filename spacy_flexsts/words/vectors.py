@@ -37,7 +37,7 @@ class VectorTable:
 
     def rows(self, words: Sequence[Word]) -> list[int]:
         index = self.index
-        return [index[word.norm] if word.norm in index else self.row(word) for word in words]
+        return [index.get(word.norm) or self.row(word) for word in words]
 
     def take(self, rows: Sequence[int] | Array) -> Array:
         """Unit vectors, of shape (rows, dimensions); zero for row -1."""
@@ -73,5 +73,5 @@ class ModelVectors(VectorTable):
         missing = np.flatnonzero(rows < 0).tolist()
         chosen = [scrambled(stems[i]) % len(self._stand_ins) for i in missing]
         vectors[missing] = self._stand_ins[chosen]
-        vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+        vectors *= 1 / np.sqrt(np.vecdot(vectors, vectors))[:, None]
         return vectors

@@ -23,11 +23,18 @@ def term_arrays(terms: Terms, tables: Tables, *, is_mixed: bool = False) -> Term
     """
     table, words = tables.knowledge.vectors, terms.words
     stems = [word.stem for word in words]
-    rows = np.array(table.rows(words))
-    repeats = [own.count(stem) for own in map(stems.__getitem__, terms.slices) for stem in own]
+    rows = np.array(table.rows(words), np.intp)
+    repeats = [count for own in terms.slices for count in _repeats(stems[own])]
     weights = np.array([[word.weight for word in words], table.salience[rows]]) / repeats
     rarity, salience = tables.emphasised(weights, words)
     if is_mixed:
         vectors = tables.embedder.directions([word.norm for word in words])
         return TermArrays(rarity, salience, vectors, np.array([w.pos != "NUM" for w in words]))
     return TermArrays(rarity, salience, table.unit_vectors(rows, stems), rows >= 0)
+
+
+def _repeats(stems: list[str]) -> list[int]:
+    """How often each of a sentence's stems occurs in it."""
+    if len(set(stems)) == len(stems):
+        return [1] * len(stems)
+    return [stems.count(stem) for stem in stems]
