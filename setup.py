@@ -47,10 +47,12 @@ def compile_into(folder: Path) -> None:
             [*MYPY_FLAGS, f"--cache-dir={scratch}/types", *paths],
             group_name=f"{PACKAGE}.compiled",
             target_dir=f"{scratch}/c",
+            opt_level="1",  # A higher one takes longer to build, and runs no faster.
             debug_level="0",
         )
         command = build_ext(Distribution({"ext_modules": extensions}))
         command.build_temp, command.build_lib = f"{scratch}/objects", f"{scratch}/built"
+        command.parallel = True
         command.ensure_finalized()
         command.run()
         shutil.copytree(command.build_lib, folder, dirs_exist_ok=True)
@@ -61,7 +63,7 @@ class CompileIfPossible(build_ext):
 
     def run(self) -> None:
         folder, choice = Path(self.build_lib), os.environ.get("FLEXSTS_COMPILE")
-        for earlier in [*folder.rglob("*.so"), *folder.rglob("*.pyd")]:
+        for earlier in [*folder.glob(f"{PACKAGE}/**/*.so"), *folder.glob(f"{PACKAGE}/**/*.pyd")]:
             earlier.unlink()
         if self.editable_mode or choice == "0":
             return

@@ -25,14 +25,15 @@ class Run:
 
 
 def run(code: str, *, with_torch: bool = False) -> Run:
+    """It runs the installed package, which may be compiled, and not the checkout's source."""
     start, peak = time.perf_counter(), 0
-    command = [sys.executable, "-c", code]
+    command = [sys.executable, "-P", "-c", f"import sys; sys.path.append('.'); {code}"]
     with tempfile.TemporaryDirectory() as folder:
         # thinc imports PyTorch wherever it is installed. A plain install has none, and its seconds
         # of start-up would flatter our ratios.
         if not with_torch:
             (Path(folder) / "torch.py").write_text("raise ImportError")
-        paths = os.pathsep.join([folder, os.environ.get("PYTHONPATH", ".")])
+        paths = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
         environment = os.environ | _ONE_THREAD | {"PYTHONPATH": paths}
         process = psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         output = None

@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -87,5 +88,6 @@ def test_a_pickle_inside_is_not_loaded():
         storage.unpack("index", buffer.getvalue())
 
 
-def test_shipped_data_stays_under_65_mb(root):
-    assert sum(file.stat().st_size for file in (root / "spacy_flexsts/data").iterdir()) < 65e6
+def test_shipped_data_stays_under_65_mb():
+    folder = Path(storage.__file__).with_name("data")
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 65e6

@@ -1,5 +1,6 @@
 """Group duplicates around survivors, and list the pairs that a person should see."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..analysis.terms import unaccented
 from .collection import Collection
 from .judging import Criterion, Verdict
 from .lookalikes import lookalikes
@@ -82,22 +84,35 @@ def _earlier_candidates(
         collection.keys.values[slots], return_index=True, return_inverse=True
     )
     least = min(_LEAST_LIKENESS, (criterion.threshold or 1) - 0.3)
+    distinct = slots[np.sort(firsts)]
     found: dict[int, list[int]] = {}
-    if len(firsts) > 1:
+    if len(distinct) > 1:
         pairs = lookalikes(
-            collection,
-            slots[np.sort(firsts)],
-            least,
-            values_tell_apart="number" in criterion.blocking,
+            collection, distinct, least, values_tell_apart="number" in criterion.blocking
         )
         for j, i in zip(*(each.tolist() for each in pairs), strict=True):
             found.setdefault(i, []).append(j)
+    for j, i in _spelt_alike(collection, distinct.tolist()):
+        if j not in found.setdefault(i, []):
+            found[i].append(j)
     seen = set()
     for i, first in zip(slots.tolist(), slots[firsts[groups]].tolist(), strict=True):
         if (text := collection.records[i].text) not in seen and first != i:
             found[i] = [first]
         seen.add(text)
     return dict(sorted(found.items()))
+
+
+def _spelt_alike(collection: Collection, slots: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """Each text after the first one that differs from it only in case, accents or punctuation.
+
+    Without its accents a word may be read as another, so the two texts' vectors can be far apart.
+    """
+    first_spelt: dict[str, int] = {}
+    for i in slots:
+        spelling = " ".join(re.findall(r"\w+", unaccented(collection.records[i].text.casefold())))
+        if spelling and (first := first_spelt.setdefault(spelling, i)) != i:
+            yield first, i
 
 
 class _Clusters:

@@ -161,7 +161,7 @@ class Meaning:
         head = self.model.head(lang)
         further = self.feature_names[len(head.weights) :]
         added = [_ENCODER_SHARE if name == extras.COSINE_SQUARED else 0.0 for name in further]
-        share, hidden = 1 - sum(added), head.hidden
+        share, hidden = 1 - sum(added, 0.0), head.hidden
         if hidden:
             weights = np.pad(hidden.weights, ((0, 0), (0, len(added))))
             hidden = Hidden(weights, hidden.biases, share * hidden.output)

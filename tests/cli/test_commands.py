@@ -1,16 +1,19 @@
 import csv
 import errno
+import inspect
 import io
 import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import openpyxl
 import pytest
 import spacy
 
+from spacy_flexsts.batching import batches
 from spacy_flexsts.files.datasets import read_labelled
 
 PAIRS = "id,a,b,note\n7,two cats,2 cats,=1+1\n8,a cat,,-5\n"
@@ -39,6 +42,13 @@ def test_score_keeps_rows_and_columns_in_every_format(flexsts):
     cell = openpyxl.load_workbook("out.xlsx").active["D2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
     assert read_labelled("out.xml").rows() == [("two cats", "2 cats", 5), ("a cat", "", 1)]
+
+
+def test_the_version_says_whether_the_install_is_compiled(flexsts):
+    is_compiled = not inspect.isfunction(batches)
+    name, build = flexsts("--version").stdout.strip().split(", ")
+    assert name == f"spacy-flexsts {version('spacy-flexsts')}"
+    assert build == ("compiled" if is_compiled else "plain Python")
 
 
 def test_evaluate(flexsts, root):

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from spacy_flexsts import Index
+from spacy_flexsts.search import duplicates
 
 TICKETS = [
     "My printer is jammed.",
@@ -75,3 +77,16 @@ def test_the_pair_nearest_to_the_threshold_comes_first(make):
 def test_nothing_to_merge(bare, texts):
     found = Index(bare["en"], texts).duplicates()
     assert (found.pairs, found.clusters) == ([], [])
+
+
+def test_a_copy_without_accents_is_compared_even_if_no_lookalike_is_found(bare, monkeypatch):
+    nothing = np.zeros(0, int)
+    monkeypatch.setattr(duplicates, "lookalikes", lambda *_, **__: (nothing, nothing))
+    texts = [
+        "A fatura de março não está disponível.",
+        "Onde fica a loja?",
+        "a fatura de marco nao esta disponivel",
+        "😀",
+        "😡",
+    ]
+    assert Index(bare["pt"], texts).duplicates().clusters == [[0, 2]]
