@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, SupportsIndex, overload
 from zlib import crc32
 
 from mypy_extensions import mypyc_attr
@@ -183,7 +183,11 @@ class Sentence:
     def __iter__(self) -> Iterator[Term]:
         return iter(self.terms)
 
-    def __getitem__(self, i: int) -> Term:
+    @overload
+    def __getitem__(self, i: SupportsIndex) -> Term: ...
+    @overload
+    def __getitem__(self, i: slice) -> list[Term]: ...
+    def __getitem__(self, i: SupportsIndex | slice) -> Term | list[Term]:
         return self.terms[i]
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -6,7 +6,7 @@ from ..analysis.languages import pair_language
 from ..analysis.terms import VALUE_KINDS, Term, Text
 from ..relations.labels import LABELS
 from ..relations.relator import Relator, Verdict
-from ..texts.comparison import Comparison, Match
+from ..texts.comparison import Comparison, SentenceMatch
 from ..texts.features import COVERAGE, OVERALL
 from ..texts.scorer import Scorer, is_reversed
 from .excerpts import excerpt, excerpts
@@ -76,7 +76,7 @@ def _overall(
     return cosine, comparison.fixed_score is None and gain >= _LEAST_OVERALL_GAIN
 
 
-def _links(match: Match, side: int) -> Iterator[tuple[tuple[Span, ...], float, str]]:
+def _links(match: SentenceMatch, side: int) -> Iterator[tuple[tuple[Span, ...], float, str]]:
     for i, j, reason in match.links(side):
         x, y = match.a[i], match.b[j]
         spans: tuple[Span, ...] = ((x.start, x.end), (y.start, y.end))

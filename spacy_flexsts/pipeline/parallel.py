@@ -21,7 +21,7 @@ from .vectors import word_reader_of
 if TYPE_CHECKING:
     from ..learn.hal import Counts
     from ..search.entries import Entry
-    from ..search.judging import Criterion, Verdict
+    from ..search.judging import Criterion, Decision
     from .searcher import Searcher
 
 T = TypeVar("T")
@@ -81,7 +81,7 @@ def describe_chunk(spec: PipelineSpec, texts: Sequence[str]) -> list["Entry"]:
 
 def judge_chunk(
     spec: PipelineSpec, criterion: "Criterion", pairs: Sequence[tuple[str, str]]
-) -> list["Verdict"]:
+) -> list["Decision"]:
     return list(_searcher(spec).judge(criterion, pairs))
 
 
@@ -116,7 +116,7 @@ class Workers:
 
     def judge(
         self, criterion: "Criterion", pairs: Iterable[tuple[str, str]]
-    ) -> Iterator["Verdict"]:
+    ) -> Iterator["Decision"]:
         return self._map(partial(judge_chunk, self.spec, criterion), _of_pairs(pairs))
 
     def embed(self, texts: Iterable[str]) -> Iterator[Any]:

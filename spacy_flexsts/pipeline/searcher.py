@@ -12,7 +12,7 @@ from ..memo import Memo
 from ..relations.relator import Relator
 from ..search.collection import Collection
 from ..search.entries import Describer, Entry
-from ..search.judging import Criterion, Verdict
+from ..search.judging import Criterion, Decision
 from ..search.ranking import BY_ENCODER, BY_MEANING, Ranker
 from ..texts.meaning import Meaning
 from ..texts.scorer import Scorer
@@ -54,7 +54,7 @@ class Searcher:
         for batch in batches(texts, 256, size=200_000):
             yield from self.describer.entries(list(self.reader.many(batch)))
 
-    def judge(self, criterion: Criterion, pairs: Iterable[tuple[str, str]]) -> Iterator[Verdict]:
+    def judge(self, criterion: Criterion, pairs: Iterable[tuple[str, str]]) -> Iterator[Decision]:
         for batch in batches(pairs, 128, size=200_000, length=lambda pair: len(pair[0] + pair[1])):
             analysed = [(self.analysed[a], self.analysed[b]) for a, b in batch]
             yield from criterion.judge(self.scorer, self.relator, analysed)

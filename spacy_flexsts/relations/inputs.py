@@ -11,7 +11,7 @@ from ..differences.edits import Edits
 from ..differences.small_words import tensed_words
 from ..differences.swaps import Swap, swaps_in
 from ..storage import Array
-from ..texts.comparison import Match
+from ..texts.comparison import SentenceMatch
 from .cues import pair_cues, side_cues
 from .features import pair_features, side_features
 from .remainders import other_sides, remainders
@@ -31,7 +31,7 @@ BothWays = tuple[Inputs, Inputs]
 """A pair's inputs with a first, and with b first."""
 
 
-def both_ways(matches: list[Match], scripts: list[Edits]) -> list[BothWays]:
+def both_ways(matches: list[SentenceMatch], scripts: list[Edits]) -> list[BothWays]:
     """The matches are of the model's own features, and `scripts` has the edits of each."""
     of_pairs, of_sides, cues = [], [], []
     for match, edits in zip(matches, scripts, strict=True):

@@ -14,7 +14,7 @@ from ..batching import batches
 from ..differences.edits import Edits, edits_between
 from ..differences.roles import has_agent
 from ..storage import Array
-from ..texts.comparison import Comparison, Match, TextPair
+from ..texts.comparison import Comparison, SentenceMatch, TextPair
 from ..texts.meaning import Meaning
 from ..texts.scorer import is_reversed, pair_batches
 from ..words.tables import Tables
@@ -93,7 +93,7 @@ class Relator:
             comparisons = self.system.compare([(q.a, q.b) for q in questions], self.tables)
             yield [(_settled(q, c), c) for q, c in zip(questions, comparisons, strict=True)]
 
-    def _judged(self, matches: list[Match]) -> Iterator[Judged]:
+    def _judged(self, matches: list[SentenceMatch]) -> Iterator[Judged]:
         assert self.head is not None
         for batch in batches(matches, 512):
             edits = list(map(_edits, batch))
@@ -108,12 +108,12 @@ def _is_one_match(comparison: Comparison) -> bool:
     return len(comparison.matches[0]) == len(comparison.matches[1]) == 1
 
 
-def _edits(match: Match) -> Edits:
+def _edits(match: SentenceMatch) -> Edits:
     assert match.alignment is not None
     return edits_between(match.alignment)
 
 
-def _heeding(probabilities: Array, match: Match) -> Array:
+def _heeding(probabilities: Array, match: SentenceMatch) -> Array:
     """Texts with a conflict are seldom equivalent, even where it is in a word that no set has.
 
     Word order is left to the head, which has learnt it better than the rules know it, except
@@ -191,7 +191,9 @@ def _verdict(question: Question, comparison: Comparison, judged: dict[int, Judge
     return Verdict(probabilities, deciding, conflicts)
 
 
-def _of_long_texts(comparison: Comparison, judged: dict[int, Judged]) -> tuple[Array, Match]:
+def _of_long_texts(
+    comparison: Comparison, judged: dict[int, Judged]
+) -> tuple[Array, SentenceMatch]:
     """Their probabilities, and the match surest to contradict, or else the least equivalent one."""
     of_a, of_b = (
         np.array([judged[id(match)].probabilities for match in side]) for side in comparison.matches
@@ -218,7 +220,7 @@ def _combined(of_a: Array, of_b: Array) -> Array:
     ).clip(0)
 
 
-def _deciding_words(match: Match, edits: Edits) -> tuple[Sequence[Term], Sequence[Term]]:
+def _deciding_words(match: SentenceMatch, edits: Edits) -> tuple[Sequence[Term], Sequence[Term]]:
     """The words of the conflicts, or else those that nothing in the other text stands for."""
     if conflicts := match.conflicts():
         return [t for each in conflicts for t in each.a], [t for each in conflicts for t in each.b]

@@ -11,13 +11,13 @@ import numpy as np
 
 from ..analysis.terms import unaccented
 from .collection import Collection
-from .judging import Criterion, Verdict
+from .judging import Criterion, Decision
 from .lookalikes import lookalikes
 
 _MEMBERS_CHECKED = 8
 _MOST_LISTED = 4  # conflicts of one text: with more it is one of a template's, and none is listed
 _LEAST_LIKENESS = 0.5  # for two texts to be compared in full; less under a low threshold
-Judge = Callable[[Iterable[tuple[str, str]]], Iterator[Verdict]]
+Judge = Callable[[Iterable[tuple[str, str]]], Iterator[Decision]]
 
 
 class Pair(NamedTuple):
@@ -119,51 +119,51 @@ class _Clusters:
     def __init__(self, texts: Sequence[str], judge: Judge) -> None:
         self._texts, self._judge = texts, judge
         self._survivor = list(range(len(texts)))
-        self._joined: dict[int, Verdict] = {}  # of each merged text, with its survivor
-        self._apart: list[tuple[int, int, Verdict]] = []
+        self._joined: dict[int, Decision] = {}  # of each merged text, with its survivor
+        self._apart: list[tuple[int, int, Decision]] = []
         self.members: dict[int, list[int]] = {}
 
-    def place(self, i: int, verdicts: dict[int, Verdict]) -> None:
+    def place(self, i: int, decisions: dict[int, Decision]) -> None:
         survivor = self._survivor
-        verdicts |= self._judged(i, (survivor[j] for j in verdicts), verdicts)
-        matches = [j for j, verdict in verdicts.items() if survivor[j] == j and verdict.is_match]
-        for j in sorted(matches, key=lambda j: (-verdicts[j].score, j)):
-            if verdicts[j].score < 1:
-                verdicts |= self._judged(i, self.members.get(j, [])[:_MEMBERS_CHECKED], verdicts)
-            if not any(each.is_blocked for k, each in verdicts.items() if survivor[k] == j):
-                self._join(i, j, verdicts[j])
+        decisions |= self._judged(i, (survivor[j] for j in decisions), decisions)
+        matches = [j for j, decision in decisions.items() if survivor[j] == j and decision.is_match]
+        for j in sorted(matches, key=lambda j: (-decisions[j].score, j)):
+            if decisions[j].score < 1:
+                decisions |= self._judged(i, self.members.get(j, [])[:_MEMBERS_CHECKED], decisions)
+            if not any(each.is_blocked for k, each in decisions.items() if survivor[k] == j):
+                self._join(i, j, decisions[j])
                 break
         self._apart += [
-            (j, i, verdict)
-            for j, verdict in verdicts.items()
-            if verdict.is_notable and survivor[j] != survivor[i]
+            (j, i, decision)
+            for j, decision in decisions.items()
+            if decision.is_notable and survivor[j] != survivor[i]
         ]
 
     def place_twin(self, i: int, twin: int) -> None:
         """A text that is an earlier one, letter for letter, goes where that one went."""
-        identical = Verdict(1.0, (), True, False, False, 2.0)
+        identical = Decision(1.0, (), True, False, False, 2.0)
         self._join(
             i, self._survivor[twin], self._joined.get(twin, identical)._replace(sureness=2.0)
         )
 
-    def listed(self) -> list[tuple[int, int, Verdict, bool]]:
+    def listed(self) -> list[tuple[int, int, Decision, bool]]:
         """Each merge, and each notable pair that stayed apart, with the most doubtful first."""
-        flagged = Counter(k for j, i, verdict in self._apart if verdict.conflicts for k in (j, i))
+        flagged = Counter(k for j, i, decision in self._apart if decision.conflicts for k in (j, i))
         found = [
-            (j, i, verdict, False)
-            for j, i, verdict in self._apart
-            if not verdict.conflicts or max(flagged[j], flagged[i]) <= _MOST_LISTED
+            (j, i, decision, False)
+            for j, i, decision in self._apart
+            if not decision.conflicts or max(flagged[j], flagged[i]) <= _MOST_LISTED
         ]
-        found += [(self._survivor[i], i, verdict, True) for i, verdict in self._joined.items()]
+        found += [(self._survivor[i], i, decision, True) for i, decision in self._joined.items()]
         return sorted(found, key=lambda each: (round(each[2].sureness, 6), each[1], each[0]))
 
-    def _join(self, i: int, survivor: int, verdict: Verdict) -> None:
-        self._survivor[i], self._joined[i] = survivor, verdict
+    def _join(self, i: int, survivor: int, decision: Decision) -> None:
+        self._survivor[i], self._joined[i] = survivor, decision
         self.members.setdefault(survivor, [survivor]).append(i)
 
     def _judged(
-        self, i: int, others: Iterable[int], known: dict[int, Verdict]
-    ) -> dict[int, Verdict]:
+        self, i: int, others: Iterable[int], known: dict[int, Decision]
+    ) -> dict[int, Decision]:
         new = [j for j in dict.fromkeys(others) if j not in known]
         pairs = [(self._texts[j], self._texts[i]) for j in new]
         return dict(zip(new, self._judge(pairs), strict=True)) if new else {}

@@ -23,7 +23,7 @@ _FEWEST_SHARING = 4  # texts, for a sentence to be the collection's
 Boilerplate = frozenset[tuple[str, ...]]
 
 
-class Verdict(NamedTuple):
+class Decision(NamedTuple):
     score: float
     conflicts: tuple[str, ...]
     is_match: bool  # by the relation or the score
@@ -40,7 +40,7 @@ class Criterion:
 
     def judge(
         self, scorer: Scorer, relator: Relator | None, pairs: Sequence[TextPair]
-    ) -> Iterator[Verdict]:
+    ) -> Iterator[Decision]:
         if self.threshold is None:
             assert relator is not None
             return self._by_relation(scorer, relator, pairs)
@@ -48,23 +48,23 @@ class Criterion:
 
     def _by_score(
         self, scorer: Scorer, threshold: float, pairs: Sequence[TextPair]
-    ) -> Iterator[Verdict]:
+    ) -> Iterator[Decision]:
         for score, comparison in scorer.judge(pairs):
             kinds = tuple(dict.fromkeys(each.kind for each in comparison.conflicts()))
             is_blocked = not self.blocking.isdisjoint(kinds)
             is_notable = score >= threshold - _FLAG_MARGIN * bool(kinds)
             sureness = abs(score - threshold) + is_blocked
-            yield Verdict(score, kinds, score >= threshold, is_blocked, is_notable, sureness)
+            yield Decision(score, kinds, score >= threshold, is_blocked, is_notable, sureness)
 
     def _by_relation(
         self, scorer: Scorer, relator: Relator, pairs: Sequence[TextPair]
-    ) -> Iterator[Verdict]:
+    ) -> Iterator[Decision]:
         pairs = [(self._own_part(a), self._own_part(b)) for a, b in pairs]
         scores = list(scorer.score(pairs))
         related = relator.relate(compress(pairs, (score >= _LEAST_RELATED for score in scores)))
         for score in scores:
             if score < _LEAST_RELATED:
-                yield Verdict(score, (), False, False, False, 1.0)
+                yield Decision(score, (), False, False, False, 1.0)
                 continue
             found = next(related)
             chance, kinds = float(found.probabilities[EQUIVALENT]), found.conflicts
@@ -72,7 +72,7 @@ class Criterion:
             is_blocked = not self.blocking.isdisjoint(kinds)
             is_notable = chance >= _LEAST_DOUBT or is_alike
             sureness = abs(chance - _LEAST_SURE)
-            yield Verdict(score, kinds, chance >= _LEAST_SURE, is_blocked, is_notable, sureness)
+            yield Decision(score, kinds, chance >= _LEAST_SURE, is_blocked, is_notable, sureness)
 
     def _own_part(self, text: Text) -> Text:
         if not (self.boilerplate and len(text.sentences) > 1):

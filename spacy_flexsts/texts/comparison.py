@@ -16,7 +16,7 @@ TextPair = tuple[Text, Text]
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True)
-class Match:
+class SentenceMatch:
     """Two sentences compared. Side 0 looks from a, and side 1 from b.
 
     The links and the conflicts are worked out on request, because most scores need neither.
@@ -38,7 +38,7 @@ class Comparison:
     """Two texts compared."""
 
     features: Array
-    matches: tuple[list[Match], list[Match]]  # the best match of each sentence of a, and of b
+    matches: tuple[list[SentenceMatch], list[SentenceMatch]]  # each sentence's best, by side
     fixed_score: float | None = None  # for equal or empty texts, where no head has a say
 
     def conflicts(self) -> list[Conflict]:

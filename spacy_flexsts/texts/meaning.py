@@ -26,7 +26,7 @@ from ..words.similarities import similarities
 from ..words.tables import Tables, WordMeasure
 from ..words.weighting import term_arrays
 from . import extras
-from .comparison import Comparison, Match, TextPair
+from .comparison import Comparison, SentenceMatch, TextPair
 from .evidence import Evidence, Features, Side
 from .head import Head, Hidden
 from .model import Model
@@ -83,7 +83,7 @@ class Meaning:
             else:
                 yield comparison
 
-    def _matches(self, tables: Tables, pairs: Iterator[SentencePair]) -> Iterator[Match]:
+    def _matches(self, tables: Tables, pairs: Iterator[SentencePair]) -> Iterator[SentenceMatch]:
         """The stages take a batch at a time, in which each side is in one language."""
         for batch in batches(pairs, _PAIRS, size=_TERMS, length=total_length):
             langs = [(a.lang, b.lang) for a, b in batch]
@@ -93,7 +93,7 @@ class Meaning:
                 found[wanted] = self._stages(Grid(Terms(a), Terms(b)), tables)
             yield from (next(found[each]) for each in langs)
 
-    def _stages(self, grid: Grid, tables: Tables) -> Iterator[Match]:
+    def _stages(self, grid: Grid, tables: Tables) -> Iterator[SentenceMatch]:
         model, rules, a, b = self.model, self.model.rules, grid.a.sentences, grid.b.sentences
         tables_a, tables_b = tables.of(a[0].lang), tables.of(b[0].lang)
         # Terms: what each one is, how much it counts, and its vector.
@@ -171,10 +171,10 @@ class Meaning:
         return Meaning, (self.model, self.encoder, self.measures, self.is_for_fitting)
 
 
-def _as_matches(batch: Evidence, features: Array) -> Iterator[Match]:
+def _as_matches(batch: Evidence, features: Array) -> Iterator[SentenceMatch]:
     a, b = batch.sides
     for pair, (alignment, row) in enumerate(zip(batch.alignments, features, strict=True)):
-        yield Match(
+        yield SentenceMatch(
             alignment.a.sentence,
             alignment.b.sentence,
             alignment.matrix,

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..analysis.terms import Sentence, Term, Text, scrambled
 from ..batching import total_length
-from .comparison import Comparison, Match, TextPair
+from .comparison import Comparison, SentenceMatch, TextPair
 from .partners import partner_pairs
 
 
@@ -88,7 +88,7 @@ def _cutting_order(term: Term) -> tuple[int, ...]:
 
 def align_sentences(
     pairs: Sequence[TextPair],
-    match: Callable[[Iterator[tuple[Sentence, Sentence]]], Iterator[Match]],
+    match: Callable[[Iterator[tuple[Sentence, Sentence]]], Iterator[SentenceMatch]],
     passages: Passages,
 ) -> Iterator[Comparison | None]:
     """Each sentence takes its best match (formula 2), and the features are averaged (formula 4).
@@ -123,8 +123,10 @@ def _candidate_pairs(
     return partner_pairs(a, b, k)
 
 
-def _averaged(matches: Iterable[tuple[tuple[int, int], Match]], weights: list[float]) -> Comparison:
-    best: tuple[dict[int, Match], dict[int, Match]] = ({}, {})
+def _averaged(
+    matches: Iterable[tuple[tuple[int, int], SentenceMatch]], weights: list[float]
+) -> Comparison:
+    best: tuple[dict[int, SentenceMatch], dict[int, SentenceMatch]] = ({}, {})
     for pair, found in matches:
         for side, at in enumerate(pair):
             if at not in best[side] or found.features[side][0] > best[side][at].features[side][0]:

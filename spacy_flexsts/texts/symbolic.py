@@ -10,7 +10,7 @@ from ..analysis.terms import Sentence
 from ..storage import Array
 from ..words.aligners import Aligner, Links, Maximum, SameType, grammatical_types
 from ..words.tables import Tables, WordMeasure, measured
-from .comparison import Comparison, Match, TextPair
+from .comparison import Comparison, SentenceMatch, TextPair
 from .head import Head
 from .model import Model
 from .scorer import System
@@ -55,7 +55,7 @@ class Symbolic:
         ):
             yield comparison or Comparison(np.zeros(1), ([], []), fixed_score=0.0)
 
-    def _match(self, a: Sentence, b: Sentence, tables: Tables) -> Match:
+    def _match(self, a: Sentence, b: Sentence, tables: Tables) -> SentenceMatch:
         """FlexSTS formula 3, in both directions."""
         matrix = measured(self.measure, a, b, tables)
         ahead, back = self.aligner(matrix, a, b), self.aligner(matrix.T, b, a)
@@ -77,7 +77,7 @@ class Symbolic:
             cells = np.transpose(back[::-1] if side else ahead).tolist()
             return [(i, j, reason) for i, j in cells if matrix[i, j] > 0]
 
-        return Match(a, b, matrix, (scores[:1], scores[1:]), links)
+        return SentenceMatch(a, b, matrix, (scores[:1], scores[1:]), links)
 
     def _weights(self, sentence: Sentence) -> Array:
         """P: a term's weight by its tag or function, times its rarity if asked."""

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +22,12 @@ def test_any_text_is_analysed_with_offsets_into_it(analyse, lang, text):
         assert text[term.start : term.end] == term.text
         assert term.norm
     assert [term.start for term in terms] == sorted(term.start for term in terms)
+
+
+def test_a_users_measure_can_index_a_sentence_as_it_would_a_list(analyse):
+    (sentence,) = analyse["en"]("Cats chase small birds").sentences
+    assert sentence[np.intp(1)].norm == "chase"
+    assert [term.norm for term in sentence[-2:]] == ["small", "birds"]
 
 
 def test_offsets_survive_marks_and_invisible_characters(analyse):
