@@ -183,6 +183,9 @@ class Sentence:
     def __iter__(self) -> Iterator[Term]:
         return iter(self.terms)
 
+    def __reversed__(self) -> Iterator[Term]:
+        return reversed(self.terms)
+
     @overload
     def __getitem__(self, i: SupportsIndex) -> Term: ...
     @overload

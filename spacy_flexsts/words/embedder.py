@@ -108,10 +108,10 @@ class Embedder:
         return np.asarray((np.vecdot(vectors, vectors) + 1e-12) ** -0.25 @ vectors)
 
     def directions(self, pieces: list[str]) -> Array:
-        """Each word, or each phrase with its two words, as a vector of length 1."""
+        """Each word, or each phrase with its first two words, as a vector of length 1."""
         found = self.vectors(pieces).copy()
         phrases = [row for row, piece in enumerate(pieces) if " " in piece]
-        words = self.vectors([word for row in phrases for word in pieces[row].split(" ")])
+        words = self.vectors([word for row in phrases for word in pieces[row].split(" ")[:2]])
         found[phrases] += words[::2] + words[1::2]
         found *= 1 / np.sqrt(np.vecdot(found, found) + 1e-24)[:, None]
         return found

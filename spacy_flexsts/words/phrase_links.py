@@ -57,14 +57,15 @@ def with_phrases(
     loose_b = grid.b.positions(best_b < rules.matched)
     tried, units_a, units_b = [], [], []
     for pair, alignment in enumerate(alignments):
-        words_a, words_b = _words(alignment.a, loose_a[pair]), _words(alignment.b, loose_b[pair])
-        if words_a and words_b:
-            phrases_a = _phrases(alignment.a, a[pair], loose_a[pair])
-            phrases_b = _phrases(alignment.b, b[pair], loose_b[pair])
+        own, theirs = _words(alignment.a, loose_a[pair]), _words(alignment.b, loose_b[pair])
+        if own and theirs:
+            own += _phrases(alignment.a, a[pair], loose_a[pair])
+            theirs += _phrases(alignment.b, b[pair], loose_b[pair])
+            phrases_a, phrases_b = _of_several_words(own), _of_several_words(theirs)
             if phrases_a or phrases_b:  # A word is only ever set against a phrase.
                 tried.append(pair)
-                units_a.append(words_a + phrases_a if phrases_b else phrases_a)
-                units_b.append(words_b + phrases_b if phrases_a else phrases_b)
+                units_a.append(own if phrases_b else phrases_a)
+                units_b.append(theirs if phrases_a else phrases_b)
     vectors_a, vectors_b = _directions(units_a, a[0].embedder), _directions(units_b, b[0].embedder)
     linked = list(alignments)
     for pair, own, theirs, x, y in zip(tried, units_a, units_b, vectors_a, vectors_b, strict=True):
@@ -91,6 +92,11 @@ def _phrases(side: Profile, wording: Wording, loose: list[int]) -> list[_Unit]:
         if inside and all(i in loose and i not in side.negations for i in inside):
             units.append(_Unit(phrase, inside, (left.start, right.end)))
     return units
+
+
+def _of_several_words(units: list[_Unit]) -> list[_Unit]:
+    """The phrases, and any compound, which is a single term."""
+    return [unit for unit in units if " " in unit.piece]
 
 
 def _term_at(start: int, side: Profile) -> list[int]:

@@ -28,6 +28,7 @@ def test_a_users_measure_can_index_a_sentence_as_it_would_a_list(analyse):
     (sentence,) = analyse["en"]("Cats chase small birds").sentences
     assert sentence[np.intp(1)].norm == "chase"
     assert [term.norm for term in sentence[-2:]] == ["small", "birds"]
+    assert next(reversed(sentence)).norm == "birds"
 
 
 def test_offsets_survive_marks_and_invisible_characters(analyse):

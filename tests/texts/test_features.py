@@ -205,3 +205,10 @@ def test_a_fit_weighs_a_users_measure_and_is_saved(make, sts, tmp_path):
     assert all(nlp.get_pipe("flexsts_similarity")._heads["en"].weights[-2:] > 0)
     nlp.to_disk(tmp_path)
     assert sts(spacy.load(tmp_path), *rows[1][:2]) == sts(nlp, *rows[1][:2])
+
+
+def test_a_compound_of_three_words_is_set_against_a_phrase(make):
+    nlp = make("en", terms={"compounds": True})
+    a, b = "I asked the Royal Mail Group for a refund", "I want my money back"
+    assert "royal mail group" in [term.norm for term in nlp(a)._.sts_terms]
+    assert "phrase" in [link.reason for link in nlp(a)._.sts_explain(nlp(b)).links]
