@@ -359,5 +359,6 @@ def _builder_of(state: State, nlp: Language, path: str) -> SimilarityComponent:
             return component
     raise ValueError(
         f"{path} was built with another pipeline (languages, settings, glossary, vectors or "
-        "head). Open it with that pipeline (--model), or build it again with this one."
+        "head). Open it with a pipeline that is set up alike (in a command, --model), or build it "
+        "again with this one."
     )

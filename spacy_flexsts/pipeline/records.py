@@ -67,7 +67,7 @@ def _one_for_each_text(metadata: Any) -> list[Any]:
 
 
 def filter_of(where: Where, all_metadata: Iterable[Any]) -> Callable[[Any], bool]:
-    """A mapping asks for each of its values; a list, tuple or set for any one of its own."""
+    """A mapping asks for each of its values; a list, set or array for any one of its own."""
     if callable(where):
         return where
     if not isinstance(where, Mapping):
@@ -76,8 +76,13 @@ def filter_of(where: Where, all_metadata: Iterable[Any]) -> Callable[[Any], bool
     for key in where:
         if not any(key in each for each in mappings):
             raise KeyError(f"No text's metadata has the key {key!r}. Check where.")
-    choices = {k: list(v) if isinstance(v, list | tuple | set) else [v] for k, v in where.items()}
+    choices = {key: _alternatives(wanted) for key, wanted in where.items()}
     return lambda metadata: all(
         isinstance(metadata, Mapping) and key in metadata and metadata[key] in allowed
         for key, allowed in choices.items()
     )
+
+
+def _alternatives(wanted: Any) -> list[Any]:
+    is_several = isinstance(wanted, Iterable) and not isinstance(wanted, str | bytes | Mapping)
+    return list(wanted) if is_several else [wanted]

@@ -179,6 +179,7 @@ def test_where_filters_before_the_best_are_chosen(bare):
 
     assert found({"shop": "b"}) == found({"shop": ["a", "b"], "open": True}) == [60]
     assert found(lambda metadata: metadata["shop"] > "a") == [60, 61]
+    assert found({"shop": np.array(["b", "c"])}) == found({"shop": frozenset("bc")}) == [60, 61]
     assert found({"shop": "z"}) == []
     with pytest.raises(KeyError, match="'shpo'"):
         found({"shpo": "a"})
