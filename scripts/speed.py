@@ -29,6 +29,9 @@ app = typer.Typer()
 OURS = ("dice_baseline", "lsa", "wordnet_lsa", "machine_learning", "weighted_alignment")
 FIRST = [("gato", "casa")]
 """A pair that makes a system load its tables."""
+_FROM_SOURCE = (
+    "import sys; sys.path.insert(0, '.'); import scripts.speed as m; print(m.rate('bare'))"
+)
 
 
 def assin_pairs() -> list[tuple[str, str]]:
@@ -84,10 +87,11 @@ def long_texts(words: int) -> float:
 @app.command()
 def rates(rounds: int = 5) -> None:
     """The quick ones take turns, so that a slow minute on a shared machine slows them alike."""
-    quick = ("bare", "tokenizer", "WordLlama", "embed")
+    quick = ("bare", "tokenizer", "WordLlama", "embed", "relate_pairs")
     turns = [{name: call("speed", "rate", name).result for name in quick} for _ in range(rounds)]
     found = {name: median(turn[name] for turn in turns) for name in quick}
-    for name in ("relate_pairs", "model 1", "loop", "MiniLM", "character TF-IDF", *OURS):
+    found["plain Python"] = run(_FROM_SOURCE).result
+    for name in ("model 1", "loop", "MiniLM", "character TF-IDF", *OURS):
         found[name] = call("speed", "rate", name, with_torch=name == "MiniLM").result
     table = {
         name: {
