@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from ..analysis.lexicon import Lexicon
 from ..analysis.terms import Sentence, Text, Token, Word, scrambled, unaccented
@@ -47,6 +48,7 @@ class Shifts:
         return {"pieces": self.pieces, "matrix": self.matrix}
 
 
+@mypyc_attr(serializable=True)  # So that it can be copied once it is compiled.
 class Embedder:
     """A *piece* is a word's norm, or two with a space between. Both languages share one space."""
 
