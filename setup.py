@@ -47,7 +47,7 @@ def compile_into(folder: Path) -> None:
             [*MYPY_FLAGS, f"--cache-dir={scratch}/types", *paths],
             group_name=f"{PACKAGE}.compiled",
             target_dir=f"{scratch}/c",
-            opt_level="1",  # A higher one takes longer to build, and runs no faster.
+            opt_level="1",  # A higher one takes longer to build.
             debug_level="0",
         )
         command = build_ext(Distribution({"ext_modules": extensions}))
