@@ -7,8 +7,8 @@ from pathlib import Path
 
 import typer
 
-from spacy_flexsts.analysis.languages import CODES, MIXED
-from spacy_flexsts.pipeline.similarity import SimilarityComponent
+from spacy_flexsts.pipeline.similarity_component import SimilarityComponent
+from spacy_flexsts.text.languages import CODES, MIXED
 
 from . import benchmarks, peers
 from .benchmarks import (

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_flexsts.analysis.languages import CODES, MIXED
-from spacy_flexsts.files.datasets import Labelled, read_labelled
-from spacy_flexsts.files.layout import Options
+from spacy_flexsts.io.datasets import Labelled, read_labelled
+from spacy_flexsts.io.layout import Options
 from spacy_flexsts.learn.metrics import Domain, mean_pearson
 from spacy_flexsts.storage import Array
+from spacy_flexsts.text.languages import CODES, MIXED
 
 Score = Callable[[Sequence[tuple[str, str]]], Array]
 ASSETS = Path("assets")

@@ -10,7 +10,7 @@ from typing import Any
 import spacy
 
 import spacy_flexsts
-from spacy_flexsts.files.corpus import find_corpus
+from spacy_flexsts.io.corpus import find_corpus
 from spacy_flexsts.pipeline.loading import assemble, save
 
 CONFIGS, TRAINING = Path("configs"), Path("training")

@@ -11,7 +11,7 @@ import numpy as np
 import typer
 
 from spacy_flexsts.storage import Array
-from spacy_flexsts.words.vectors import unit_rows
+from spacy_flexsts.text.vector_table import unit_rows
 
 from . import texts
 from .builders import pieces, student

@@ -7,7 +7,7 @@ from typing import Any
 
 from defusedxml import ElementTree
 
-from spacy_flexsts.relations.labels import label_named
+from spacy_flexsts.relate.labels import label_named
 
 from .benchmarks import ASSETS, BENCHMARKS, pair_key, read
 

@@ -8,9 +8,9 @@ import numpy as np
 import spacy
 
 from spacy_flexsts.cli.console import tracked
-from spacy_flexsts.files.datasets import read_labelled
+from spacy_flexsts.io.datasets import read_labelled
 from spacy_flexsts.learn.metrics import interval, report, resampled_pearson
-from spacy_flexsts.pipeline.similarity import similarity_of
+from spacy_flexsts.pipeline.similarity_component import similarity_of
 
 from .benchmarks import BENCHMARKS, SEMEVAL, read, scored
 from .build import CONFIGS, STAMP, TRAINING

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from spacy_flexsts.outputs.writers import write_rows
+from spacy_flexsts.io.writers import write_rows
 from spacy_flexsts.storage import write_bytes
 
 from .benchmarks import ASSETS, ASSIN_BR, BENCHMARKS, SEMEVAL, SOURCES, all_texts, split

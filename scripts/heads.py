@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import typer
 
-from spacy_flexsts.analysis.languages import CODES, MIXED
+from spacy_flexsts.compare.head import Head
+from spacy_flexsts.compare.meaning import Meaning
+from spacy_flexsts.compare.model import Model
+from spacy_flexsts.compare.scorer import Scorer
 from spacy_flexsts.learn.metrics import mean_pearson
 from spacy_flexsts.models import DEFAULT
 from spacy_flexsts.storage import Array, write_bytes
-from spacy_flexsts.texts.head import Head
-from spacy_flexsts.texts.meaning import Meaning
-from spacy_flexsts.texts.model import Model
-from spacy_flexsts.texts.scorer import Scorer
+from spacy_flexsts.text.languages import CODES, MIXED
 
 from .benchmarks import ASSIN_BR, BENCHMARKS, split, training_files
 from .builders.calibration import calibrate

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from spacy_flexsts import Index
-from spacy_flexsts.pipeline.similarity import similarity_of
+from spacy_flexsts.pipeline.similarity_component import similarity_of
 
 from . import peers, practice, tasks
 from .builders.teacher import ENGLISH_TEACHER

@@ -10,19 +10,19 @@ import numpy as np
 import spacy
 import typer
 
-from spacy_flexsts.analysis.analyser import Analyser, Settings
-from spacy_flexsts.files.corpus import nltk_texts
-from spacy_flexsts.learn.iterative import AdaptSettings, Corpus, iterate
+from spacy_flexsts.compare.scorer import Scorer
+from spacy_flexsts.io.corpus import nltk_texts
 from spacy_flexsts.learn.metrics import mean_pearson, pearson
 from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.papers.aligners import AllWithAll, Hungarian, Maximum
+from spacy_flexsts.papers.iterative import AdaptSettings, Corpus, iterate
+from spacy_flexsts.papers.semantic import Vectors
+from spacy_flexsts.papers.symbolic import Symbolic
 from spacy_flexsts.storage import Array
-from spacy_flexsts.texts.scorer import Scorer
-from spacy_flexsts.texts.symbolic import Symbolic
-from spacy_flexsts.words.adaptation import Adaptation
-from spacy_flexsts.words.aligners import AllWithAll, Hungarian, Maximum
-from spacy_flexsts.words.semantic import Vectors
-from spacy_flexsts.words.tables import Tables
-from spacy_flexsts.words.vectors import VectorTable
+from spacy_flexsts.text.adaptation import Adaptation
+from spacy_flexsts.text.analyser import Analyser, Settings
+from spacy_flexsts.text.tables import Tables
+from spacy_flexsts.text.vector_table import VectorTable
 
 from . import benchmarks, peers
 from .benchmarks import ASSETS, BENCHMARKS, SEMEVAL, all_texts, scored

@@ -8,8 +8,8 @@ import numpy as np
 import typer
 
 from spacy_flexsts import Index
-from spacy_flexsts.pipeline.similarity import SimilarityComponent
-from spacy_flexsts.relations.labels import agreement
+from spacy_flexsts.pipeline.similarity_component import SimilarityComponent
+from spacy_flexsts.relate.labels import agreement
 from spacy_flexsts.storage import Array
 
 from . import peers

@@ -16,10 +16,10 @@ import numpy as np
 import typer
 
 from spacy_flexsts import Index
-from spacy_flexsts.analysis.terms import unaccented
 from spacy_flexsts.batching import batches
-from spacy_flexsts.search.column import top
-from spacy_flexsts.search.ranking import Guesses
+from spacy_flexsts.index.column import top
+from spacy_flexsts.index.ranking import Guesses
+from spacy_flexsts.text.terms import unaccented
 
 from . import peers, texts
 from .processes import call, flexsts

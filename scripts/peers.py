@@ -10,11 +10,11 @@ import numpy as np
 import spacy
 from spacy.language import Language
 
-from spacy_flexsts.analysis.languages import MIXED
 from spacy_flexsts.pipeline.loading import PipelineSpec
-from spacy_flexsts.pipeline.similarity import SimilarityComponent, similarity_of
+from spacy_flexsts.pipeline.similarity_component import SimilarityComponent, similarity_of
 from spacy_flexsts.storage import Array
-from spacy_flexsts.words.encoder import load_model
+from spacy_flexsts.text.encoder import load_model
+from spacy_flexsts.text.languages import MIXED
 
 from .builders.teacher import TEACHER
 

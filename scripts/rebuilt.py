@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spacy_flexsts.analysis.languages import CODES, MIXED
+from spacy_flexsts.compare.comparison import TextPair
+from spacy_flexsts.compare.model import Model
 from spacy_flexsts.models import DEFAULT
-from spacy_flexsts.texts.comparison import TextPair
-from spacy_flexsts.texts.model import Model
-from spacy_flexsts.words.tables import Tables
+from spacy_flexsts.text.languages import CODES, MIXED
+from spacy_flexsts.text.tables import Tables
 
 FOLDER = Path("training/model")
 

@@ -10,19 +10,19 @@ import numpy as np
 import typer
 from thinc.api import fix_random_seed
 
-from spacy_flexsts.analysis.languages import CODES, MIXED
-from spacy_flexsts.analysis.terms import scrambled
-from spacy_flexsts.learn.relations import Examples, best_temperature, train
+from spacy_flexsts.compare.meaning import Meaning
+from spacy_flexsts.compare.model import Model
+from spacy_flexsts.index.column import top
+from spacy_flexsts.learn.relation_fitting import Examples, best_temperature, train
 from spacy_flexsts.models import DEFAULT
-from spacy_flexsts.relations.head import RelationHead
-from spacy_flexsts.relations.inputs import BothWays
-from spacy_flexsts.relations.labels import LABELS, stands_for
-from spacy_flexsts.relations.relator import Relator
-from spacy_flexsts.search.column import top
+from spacy_flexsts.relate.inputs import BothWays
+from spacy_flexsts.relate.labels import LABELS, stands_for
+from spacy_flexsts.relate.relation_head import RelationHead
+from spacy_flexsts.relate.relator import Relator
 from spacy_flexsts.storage import pack, write_bytes
-from spacy_flexsts.texts.meaning import Meaning
-from spacy_flexsts.texts.model import Model
-from spacy_flexsts.words.vectors import unit_rows
+from spacy_flexsts.text.languages import CODES, MIXED
+from spacy_flexsts.text.terms import scrambled
+from spacy_flexsts.text.vector_table import unit_rows
 
 from . import tasks, texts
 from .benchmarks import pair_key, without_later_pairs

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from spacy_flexsts.files.corpus import nltk_texts
+from spacy_flexsts.io.corpus import nltk_texts
 
 from .benchmarks import SEMEVAL, all_texts
 from .processes import Run, flexsts

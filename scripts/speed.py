@@ -14,8 +14,8 @@ from typing import Any
 import spacy
 import typer
 
-from spacy_flexsts.outputs.writers import write_rows
-from spacy_flexsts.pipeline.similarity import similarity_of
+from spacy_flexsts.io.writers import write_rows
+from spacy_flexsts.pipeline.similarity_component import similarity_of
 
 from . import peers
 from .benchmarks import ASSIN_BR, ASSIN_PT, read

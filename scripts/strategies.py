@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from spacy_flexsts.learn.metrics import pearson
-from spacy_flexsts.pipeline.similarity import similarity_of
+from spacy_flexsts.pipeline.similarity_component import similarity_of
 
 from . import peers
 from .benchmarks import ASSIN_BR, ASSIN_PT, split

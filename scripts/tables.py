@@ -5,9 +5,9 @@ import io
 import numpy as np
 import typer
 
-from spacy_flexsts.analysis.languages import CODES
-from spacy_flexsts.files.corpus import nltk_texts
+from spacy_flexsts.io.corpus import nltk_texts
 from spacy_flexsts.storage import pack, unpack, write_bytes
+from spacy_flexsts.text.languages import CODES
 
 from .benchmarks import training_files
 from .builders.distil import Recipe, distil, vocabulary

@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .analysis.terms import Term
     from .explain.explanation import Explanation
     from .explain.findings import Disagreement, Excerpt, Link, Relation
+    from .index.collection import Record
+    from .index.duplicates import Duplicates, Pair
+    from .index.hits import Hit, Match
     from .learn.fitting import FitReport, Quality
-    from .learn.relations import RelationReport
+    from .learn.relation_fitting import RelationReport
     from .pipeline.index import Index
-    from .search.collection import Record
-    from .search.duplicates import Duplicates, Pair
-    from .search.hits import Hit, Match
+    from .text.terms import Term
 
 __all__ = [
     "Disagreement",
@@ -32,15 +32,15 @@ __all__ = [
     "Term",
 ]
 _MODULES = {
-    "analysis.terms": ("Term",),
+    "text.terms": ("Term",),
     "explain.explanation": ("Explanation",),
     "explain.findings": ("Disagreement", "Excerpt", "Link", "Relation"),
     "learn.fitting": ("FitReport", "Quality"),
     "pipeline.index": ("Index",),
-    "search.duplicates": ("Duplicates", "Pair"),
-    "learn.relations": ("RelationReport",),
-    "search.collection": ("Record",),
-    "search.hits": ("Hit", "Match"),
+    "index.duplicates": ("Duplicates", "Pair"),
+    "learn.relation_fitting": ("RelationReport",),
+    "index.collection": ("Record",),
+    "index.hits": ("Hit", "Match"),
 }
 
 

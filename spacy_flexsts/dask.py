@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .files.cells import as_text
-from .files.vectors import write_vectors
-from .learn.hal import Counts, HalSettings, hal_vectors
-from .outputs.writers import new_names
+from .io.cells import as_text
+from .io.vector_files import write_vectors
+from .io.writers import new_names
+from .papers.hal import Counts, HalSettings, hal_vectors
 from .pipeline.loading import PipelineSpec
 from .pipeline.parallel import count_chunk, score_chunk, search_chunk
 from .pipeline.requests import HIT_FIELDS, Request

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .differences.minimal import MINIMAL_KINDS, minimal_differences
-from .differences.names import different_names
-from .differences.polarity import opposed_stop_words
-from .differences.roles import swapped_roles
-from .differences.values import different_values
-from .rules import Rules
+from .compare import features
+from .compare.abbreviations import abbreviations, equal_amounts, joined_terms
+from .compare.conflicts.minimal import MINIMAL_KINDS, minimal_differences
+from .compare.conflicts.names import different_names
+from .compare.conflicts.polarity import opposed_stop_words
+from .compare.conflicts.roles import swapped_roles
+from .compare.conflicts.values import different_values
+from .compare.linking import acronyms, misspellings, translations
+from .compare.model import Model
+from .compare.rules import Rules
+from .compare.style import STYLE
 from .storage import State
-from .texts import features
-from .texts.model import Model
-from .texts.style import STYLE
-from .words.abbreviations import abbreviations, equal_amounts, joined_terms
-from .words.linking import acronyms, misspellings, translations
 
 MODEL_1 = Model(
     name="flexsts.Meaning.v1",

@@ -79,7 +79,7 @@ def analyse(knowledge):
 @pytest.fixture(scope="session")
 def sample(root):
     """The bundled model-labelled rows, by language, with gold scores from 1 to 5."""
-    from spacy_flexsts.files.datasets import read_labelled
+    from spacy_flexsts.io.datasets import read_labelled
 
     return {
         lang: read_labelled(root / f"examples/sample-{lang}.csv").rows() for lang in ("pt", "en")

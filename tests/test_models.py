@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 import spacy_flexsts
 from spacy_flexsts import Index, models
 from spacy_flexsts.cli import app
+from spacy_flexsts.compare.meaning import Meaning
 from spacy_flexsts.models import MODEL_1
-from spacy_flexsts.texts.meaning import Meaning
 
 A, B = "esqueci a senha", "Como recupero a minha senha?"
 SCORE, HIT = 0.459767, 0.513652  # as the first release gave them

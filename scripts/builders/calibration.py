@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from thinc.api import Adam
 
+from spacy_flexsts.compare.head import Head, Hidden, Network
 from spacy_flexsts.storage import Array
-from spacy_flexsts.texts.head import Head, Hidden, Network
 
 LEAST_PENALTY, MOST_PENALTY = 0.33, 0.45
 """What a conflict costs between otherwise equal texts: between one and two levels of the scale.

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from spacy_flexsts.storage import Array, State
-from spacy_flexsts.words.knowledge import Knowledge
-from spacy_flexsts.words.vectors import VectorTable, unit_rows
+from spacy_flexsts.text.knowledge import Knowledge
+from spacy_flexsts.text.vector_table import VectorTable, unit_rows
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_flexsts.analysis.lexicon import CLASSES
-from spacy_flexsts.analysis.terms import unaccented
-from spacy_flexsts.analysis.wordnet import SenseInventory
 from spacy_flexsts.storage import State
+from spacy_flexsts.text.lexicon import CLASSES
+from spacy_flexsts.text.terms import unaccented
+from spacy_flexsts.text.wordnet import SenseInventory
 
 SIZE = 150_000
 COMMON = 30_000

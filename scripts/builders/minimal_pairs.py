@@ -11,12 +11,12 @@ from random import Random
 
 import numpy as np
 
-from spacy_flexsts.analysis.terms import Term, unaccented
-from spacy_flexsts.differences.edits import Item, items_of
+from spacy_flexsts.compare.conflicts.edits import Item, items_of
 from spacy_flexsts.storage import Array
-from spacy_flexsts.words.knowledge import Knowledge
-from spacy_flexsts.words.profile import profiles
-from spacy_flexsts.words.vectors import ModelVectors
+from spacy_flexsts.text.knowledge import Knowledge
+from spacy_flexsts.text.profile import profiles
+from spacy_flexsts.text.terms import Term, unaccented
+from spacy_flexsts.text.vector_table import ModelVectors
 
 from .phrasebook import PHRASEBOOKS, Phrasebook
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from spacy_flexsts.files.corpus import find_corpus
+from spacy_flexsts.io.corpus import find_corpus
 
 
 def wordnet_reader() -> Any:

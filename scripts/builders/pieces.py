@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from spacy_flexsts.storage import Array, pack, write_bytes
-from spacy_flexsts.words.embedder import SPELLING_ROWS, listed_form, spelling_rows
-from spacy_flexsts.words.knowledge import Knowledge
-from spacy_flexsts.words.vectors import unit_rows
+from spacy_flexsts.text.embedder import SPELLING_ROWS, listed_form, spelling_rows
+from spacy_flexsts.text.knowledge import Knowledge
+from spacy_flexsts.text.vector_table import unit_rows
 
 _LEAST_WORD_COUNT, _LEAST_PHRASE_COUNT = 3, 5
 _PHRASES, _COMPOUNDS = 7_000, 2_500  # from the text, and from WordNet

@@ -10,7 +10,7 @@ import numpy as np
 
 from spacy_flexsts.batching import batches
 from spacy_flexsts.storage import Array, pack, unpack, write_bytes
-from spacy_flexsts.words.encoder import load_model
+from spacy_flexsts.text.encoder import load_model
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_TEACHER = "sentence-transformers/all-mpnet-base-v2"

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from spacy_flexsts.analysis.languages import get_language
 from spacy_flexsts.storage import State, nest
+from spacy_flexsts.text.languages import get_language
 
 Synset = Any  # NLTK's
 _MOST_SENSES = 12

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from .console import note
 
 if TYPE_CHECKING:
-    from ..files.layout import Options
+    from ..index.quality import Trial
+    from ..io.layout import Options
     from ..pipeline.index import Index
-    from ..search.quality import Trial
 
 
 def trials_of(index: "Index", file: Path | None, options: "Options") -> "list[Trial]":
     """With no file, the index's own labelled texts are asked, each left out in turn."""
-    from ..files.datasets import read_answers
-    from ..search.quality import Trial
+    from ..index.quality import Trial
+    from ..io.datasets import read_answers
 
     labels = index.all_labels()
     if file is None:

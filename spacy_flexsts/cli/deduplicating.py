@@ -9,8 +9,8 @@ from . import options as o
 from .console import note, progress, tracked
 
 if TYPE_CHECKING:
-    from ..files.datasets import TextTable
-    from ..search.duplicates import Duplicates
+    from ..index.duplicates import Duplicates
+    from ..io.datasets import TextTable
 
 
 def dedupe(
@@ -38,12 +38,12 @@ def dedupe(
     scheduler: o.Scheduler = None,
 ) -> None:
     """List duplicate pairs to review, the most doubtful first. Without --output, print CSV."""
-    from ..files.datasets import read_texts
-    from ..outputs.writers import write_rows
+    from ..index.report import pair_rows, status
+    from ..index.review import Review
+    from ..io.datasets import read_texts
+    from ..io.writers import write_rows
     from ..pipeline.index import Index
     from ..pipeline.parallel import Workers
-    from ..search.report import pair_rows, status
-    from ..search.review import Review
     from ..storage import write_bytes
 
     o.check_suffix(output, ".html")
@@ -73,7 +73,7 @@ def dedupe(
 
 def _write_survivors(output: Path | None, table: "TextTable", found: "Duplicates") -> None:
     """The user's rows, each with its survivor's id. Ids that were counted get a column first."""
-    from ..outputs.writers import new_names, write_rows
+    from ..io.writers import new_names, write_rows
 
     survivors = {key: cluster[0] for cluster in found.clusters for key in cluster}
     counted = new_names(["id"], table.header) if table.layout.id is None else []

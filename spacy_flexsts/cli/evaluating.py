@@ -11,7 +11,7 @@ from .answers import index_among, trials_of
 from .console import show_json, show_table, tracked
 
 if TYPE_CHECKING:
-    from ..files.datasets import Labelled
+    from ..io.datasets import Labelled
     from ..pipeline.parallel import Workers
 
 _FILES = "Labelled pairs; or an index, with any queries and their right labels or ids."
@@ -35,8 +35,8 @@ def evaluate(
     n_process: o.Processes = 1,
 ) -> None:
     """Measure scores and relations against gold ones, or an index's answers."""
+    from ..index.quality import quality
     from ..pipeline.parallel import Workers
-    from ..search.quality import quality
     from ..storage import write_bytes
 
     o.check_no_table(output)
@@ -67,7 +67,7 @@ def _of_pairs(workers: "Workers", data: "Labelled") -> dict[str, Any]:
 
     from ..learn.metrics import report
     from ..pipeline.parallel import loaded
-    from ..relations.labels import agreement
+    from ..relate.labels import agreement
 
     result: dict[str, Any] = {}
     if data.pairs or not data.relations:
@@ -121,9 +121,9 @@ def threshold(
     """Find the threshold for a precision, and show precision against coverage on held-out rows."""
     import numpy as np
 
-    from ..pipeline.similarity import similarity_of
-    from ..search.quality import outcomes
-    from ..search.thresholds import Point, choose
+    from ..index.quality import outcomes
+    from ..index.thresholds import Point, choose
+    from ..pipeline.similarity_component import similarity_of
 
     files, path = index_among(files or [], path)
     if len(files) > 1 or not (files or path):

@@ -29,7 +29,7 @@ def train(
 ) -> None:
     """Fit the score, the relation or both to your labelled pairs, and save the pipeline."""
     from ..pipeline.loading import assemble, save
-    from ..pipeline.similarity import similarity_of
+    from ..pipeline.similarity_component import similarity_of
 
     with reading.options(columns, gold=gold, scale=scale) as options:
         read = [o.labelled(file, options, relation) for file in files]
@@ -83,11 +83,11 @@ def adapt(
     reading: o.Reading,
 ) -> None:
     """Learn your field from a corpus without labels: from a teacher, or by Kajiwara's method."""
-    from ..files.corpus import read_corpus
-    from ..files.vectors import read_vectors
+    from ..io.corpus import read_corpus
+    from ..io.vector_files import read_vectors
     from ..pipeline.loading import save
-    from ..pipeline.similarity import similarity_of
-    from ..pipeline.vectors import VectorsComponent
+    from ..pipeline.similarity_component import similarity_of
+    from ..pipeline.vectors_component import VectorsComponent
 
     nlp = pipeline.spec().load({"system": _OVER_VECTORS} if vectors else {})
     similarity = similarity_of(nlp)
@@ -132,13 +132,13 @@ def vectors(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Build HAL+SVD word vectors from a corpus."""
-    from ..files.corpus import read_corpus
-    from ..files.vectors import write_vectors
-    from ..learn.hal import HalSettings, hal_vectors
+    from ..io.corpus import read_corpus
+    from ..io.vector_files import write_vectors
+    from ..papers.hal import HalSettings, hal_vectors
     from ..pipeline.loading import save
     from ..pipeline.parallel import Workers
-    from ..pipeline.similarity import similarity_of
-    from ..pipeline.vectors import VectorsComponent
+    from ..pipeline.similarity_component import similarity_of
+    from ..pipeline.vectors_component import VectorsComponent
 
     settings = HalSettings(size, window, dimensions, weighting, exponent, seed)
     spec = pipeline.spec()
@@ -164,8 +164,8 @@ def neighbours(
     pipeline: o.Pipeline,
 ) -> None:
     """List the words most similar to a word."""
-    from ..pipeline.similarity import similarity_of
-    from ..pipeline.vectors import VectorsComponent
+    from ..pipeline.similarity_component import similarity_of
+    from ..pipeline.vectors_component import VectorsComponent
 
     table = similarity_of(pipeline.spec().load()).added_sibling(VectorsComponent)
     show_table(("word", "similarity"), table.neighbours(word, k))

@@ -12,8 +12,8 @@ from typer import Argument, Option
 from .console import note
 
 if TYPE_CHECKING:
-    from ..files.datasets import Labelled
-    from ..files.layout import Options
+    from ..io.datasets import Labelled
+    from ..io.layout import Options
     from ..pipeline.loading import PipelineSpec
 
 _PIPELINE, _FILE, _WORKERS = "Pipeline", "Reading the file", "More cores"
@@ -96,8 +96,8 @@ class GlossedPipeline(Pipeline):
         return super().spec_of_index(path)
 
     def glossary_rows(self) -> list[list[str]]:
-        from ..files.knowledge import read_glossary
-        from ..files.layout import Options
+        from ..io.knowledge_files import read_glossary
+        from ..io.layout import Options
 
         given = dict(_glossary_setting(text) for text in self.glossary_option or ())
         return (
@@ -145,7 +145,7 @@ class Reading:
         scale: str | None = None,
     ) -> Iterator["Options"]:
         """Options that announce each file's layout. Says afterwards how many rows were skipped."""
-        from ..files.layout import BadRows, Options
+        from ..io.layout import BadRows, Options
 
         given = {name: value for name, value in vars(self).items() if name != "skip"}
         options = Options(
@@ -171,7 +171,7 @@ def _scale(text: str) -> tuple[float, float]:
 
 
 def labelled(file: Path, options: "Options", as_relations: bool | None = None) -> "Labelled":
-    from ..files.datasets import read_labelled
+    from ..io.datasets import read_labelled
 
     data = read_labelled(file, options, as_relations)
     if data.is_scale_guessed:
@@ -188,7 +188,7 @@ def labelled(file: Path, options: "Options", as_relations: bool | None = None) -
 
 def check_suffix(output: Path | None, *more: str) -> None:
     """Refuse an output that is no table, and has none of the `more` extensions."""
-    from ..outputs.writers import SUFFIXES
+    from ..io.writers import SUFFIXES
 
     if output and output.suffix.lower() not in (allowed := (*SUFFIXES, *more)):
         raise ValueError(f"{output}: the output's extension must be one of {', '.join(allowed)}.")

@@ -15,7 +15,7 @@ from typing import Any
 
 import typer
 
-from ..outputs.guard import check_file, check_folder
+from ..io.guard import check_file, check_folder
 from .console import note
 from .options import VECTOR_SUFFIXES, OutputFolder, OutputVectors
 

@@ -54,10 +54,10 @@ def score(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Add an sts column to a file of pairs. Without --output, print CSV."""
-    from ..files.table import PAIRS, open_table
-    from ..outputs.writers import new_names, write_rows, write_submission
+    from ..io.table import PAIRS, open_table
+    from ..io.writers import new_names, write_rows, write_submission
     from ..pipeline.parallel import Workers, loaded
-    from ..relations.labels import assin_name
+    from ..relate.labels import assin_name
 
     o.check_suffix(output, ".xml")
     is_xml = output is not None and output.suffix.lower() == ".xml"
@@ -91,8 +91,8 @@ def embed(
     """Add a vector column to a file of texts, or write a NumPy matrix. By default, print CSV."""
     import numpy as np
 
-    from ..files.table import TEXTS, joined, open_table
-    from ..outputs.writers import new_names, write_rows
+    from ..io.table import TEXTS, joined, open_table
+    from ..io.writers import new_names, write_rows
     from ..pipeline.parallel import Workers, embed_chunk
     from ..storage import replacing
 

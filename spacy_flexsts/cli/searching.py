@@ -11,7 +11,7 @@ from . import options as o
 from .console import note, progress, show, show_json, show_table, tracked
 
 if TYPE_CHECKING:
-    from ..files.datasets import TextTable
+    from ..io.datasets import TextTable
     from ..pipeline.index import Index
     from ..pipeline.requests import Found
 
@@ -29,7 +29,7 @@ def index(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Index a file of texts. Its other columns become each text's metadata."""
-    from ..files.datasets import read_texts
+    from ..io.datasets import read_texts
     from ..pipeline.index import Index
     from ..pipeline.parallel import Workers
 
@@ -48,8 +48,8 @@ def index(
 
 def _metadata(table: "TextTable") -> list[dict[str, Any]]:
     """Each row's other filled cells, as JSON values. Texts that were joined are kept apart too."""
-    from ..files.cells import as_text, is_blank
-    from ..outputs.writers import distinct_keys
+    from ..io.cells import as_text, is_blank
+    from ..io.writers import distinct_keys
 
     layout = table.layout
     used = {*(layout.texts if len(layout.texts) == 1 else ()), layout.id, layout.entry}
@@ -87,8 +87,8 @@ def search(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Find the indexed texts that match a query; in an index with labels, the best labels."""
-    from ..files.table import TEXTS, joined, open_table
-    from ..outputs.writers import new_names, write_rows
+    from ..io.table import TEXTS, joined, open_table
+    from ..io.writers import new_names, write_rows
     from ..pipeline.parallel import Workers, loaded
     from ..pipeline.requests import Request
 

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from ..analysis.terms import Term, Text
+from ..text.terms import Term, Text
 from .findings import Excerpt
 
 _FURTHEST = 40  # characters by which an excerpt is widened

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..analysis.languages import get_language
+from ..text.languages import get_language
 
 RESTS_ON_OVERALL = "The score rests on the overall meaning more than on the links"
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..analysis.languages import pair_language
-from ..analysis.terms import VALUE_KINDS, Term, Text
-from ..relations.labels import LABELS
-from ..relations.relator import Relator, Verdict
-from ..texts.comparison import Comparison, SentenceMatch
-from ..texts.features import COVERAGE, OVERALL
-from ..texts.scorer import Scorer, is_reversed
+from ..compare.comparison import Comparison, SentenceMatch
+from ..compare.features import COVERAGE, OVERALL
+from ..compare.scorer import Scorer, is_reversed
+from ..relate.labels import LABELS
+from ..relate.relator import Relator, Verdict
+from ..text.languages import pair_language
+from ..text.terms import VALUE_KINDS, Term, Text
 from .excerpts import excerpt, excerpts
 from .explanation import Explanation
 from .findings import Disagreement, Excerpt, Link, Relation

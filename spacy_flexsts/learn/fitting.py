@@ -10,12 +10,12 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import KFold
 
-from ..analysis.languages import pair_language
 from ..batching import batches
+from ..compare.comparison import Comparison, TextPair
+from ..compare.head import Head, Trees
+from ..compare.scorer import Scorer
 from ..storage import Array
-from ..texts.comparison import Comparison, TextPair
-from ..texts.head import Head, Trees
-from ..texts.scorer import Scorer
+from ..text.languages import pair_language
 from .metrics import defined, pearson
 
 METHODS = ("auto", "ridge", "trees")

@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from ..storage import Array
-from ..words.embedder import Embedder, Shifts
-from ..words.vectors import unit_rows
+from ..text.embedder import Embedder, Shifts
+from ..text.vector_table import unit_rows
 
 FEWEST_TEXTS, MOST_TEXTS = 20, 200_000
 _LEAST_WORD_COUNT, _LEAST_PHRASE_COUNT = 2, 3  # texts that hold it

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..analysis.analyser import check_length
+from ..text.analyser import check_length
 
 _NO_ROWS = (str, Doc, Span, dict)
 

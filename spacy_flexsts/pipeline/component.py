@@ -14,9 +14,9 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from .. import models
-from ..analysis.languages import get_language
+from ..compare.model import Model
 from ..storage import State, pack, unpack, write_bytes
-from ..texts.model import Model
+from ..text.languages import get_language
 from .finding import Stamp, active_component, enrol
 
 C = TypeVar("C", bound="Component")

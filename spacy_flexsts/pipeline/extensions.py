@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..analysis.terms import Text
 from ..explain.explanation import Explanation
 from ..explain.findings import Relation
 from ..explain.reasons import as_relation, explain
+from ..text.terms import Text
 from .finding import component_of
-from .reading import Container
-from .terms import reader_of
+from .reader import Container
+from .terms_component import reader_of
 
 if TYPE_CHECKING:
-    from .similarity import SimilarityComponent
+    from .similarity_component import SimilarityComponent
 
 
 def sts(a: Container, b: Container) -> float:

@@ -31,8 +31,8 @@ def make_terms(
     compounds: bool,
     senses: str | None,
 ) -> Any:
-    from ..analysis.analyser import Settings
-    from .terms import TermsComponent
+    from ..text.analyser import Settings
+    from .terms_component import TermsComponent
 
     settings = Settings(
         stop_words=stop_words,
@@ -53,7 +53,7 @@ def make_terms(
     default_config={"source": "shipped"},
 )
 def make_vectors(nlp: Language, name: str, source: str) -> Any:
-    from .vectors import VectorsComponent
+    from .vectors_component import VectorsComponent
 
     return VectorsComponent(nlp, name, source)
 
@@ -78,7 +78,7 @@ def make_similarity(
     override_similarity: bool,
     languages: list[str] | None,
 ) -> Any:
-    from .similarity import SimilarityComponent
+    from .similarity_component import SimilarityComponent
 
     return SimilarityComponent(
         nlp, name, system, encoder, adaptation, override_similarity, languages

@@ -14,22 +14,22 @@ from spacy.tokens import Doc, Span
 
 from .. import models
 from ..batching import batches
-from ..relations.features import CONFLICT_KINDS
-from ..search import candidates, hits
-from ..search.collection import Collection, Id, Label, Record
-from ..search.duplicates import Duplicates, Judges, find_duplicates
-from ..search.hits import Hit, Match
-from ..search.judging import USUAL_THRESHOLD, Criterion, boilerplate_of
+from ..index import candidates, hits
+from ..index.collection import Collection, Id, Label, Record
+from ..index.criterion import USUAL_THRESHOLD, Criterion, boilerplate_of
+from ..index.duplicates import Duplicates, Judges, find_duplicates
+from ..index.hits import Hit, Match
+from ..relate.pair_features import CONFLICT_KINDS
 from ..storage import Array, State, nest, part, unpack, write_state
 from .checks import checked, checked_texts
 from .finding import components_from
-from .records import Where, checked_label, checked_records, filter_of, plain
+from .index_arguments import Where, checked_label, checked_records, filter_of, plain
 from .searcher import Searcher
-from .similarity import SimilarityComponent, similarity_of
+from .similarity_component import SimilarityComponent, similarity_of
 
 if TYPE_CHECKING:
-    from ..search.labels import Matcher
-    from ..search.quality import Trial
+    from ..index.matcher import Matcher
+    from ..index.quality import Trial
     from .parallel import Workers
 
 T = TypeVar("T")
@@ -283,7 +283,7 @@ class Index:
         return index
 
     def _learnt(self, saved: State | None = None) -> "Matcher":
-        from ..search.labels import Matcher
+        from ..index.matcher import Matcher
 
         if len(self) and not self._has_labels:
             raise ValueError("This index has no labels. Build it with labels=..., or use search.")

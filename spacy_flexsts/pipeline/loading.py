@@ -10,9 +10,9 @@ import spacy
 from spacy.language import Language
 
 from .. import models
-from ..analysis.languages import get_language
 from ..storage import replacing, unpack
-from .similarity import SimilarityComponent, similarity_of
+from ..text.languages import get_language
+from .similarity_component import SimilarityComponent, similarity_of
 
 if TYPE_CHECKING:
     from .index import Index

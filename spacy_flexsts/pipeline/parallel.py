@@ -15,13 +15,13 @@ from .checks import checked_texts
 from .executors import dask_cluster, local_processes
 from .loading import PipelineSpec
 from .requests import Request
-from .similarity import similarity_of
-from .vectors import word_reader_of
+from .similarity_component import similarity_of
+from .vectors_component import word_reader_of
 
 if TYPE_CHECKING:
-    from ..learn.hal import Counts
-    from ..search.entries import Entry
-    from ..search.judging import Criterion, Decision
+    from ..index.criterion import Criterion, Decision
+    from ..index.entries import Entry
+    from ..papers.hal import Counts
     from .searcher import Searcher
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ def judge_chunk(
 
 
 def count_chunk(spec: PipelineSpec, window: int, texts: Sequence[Any]) -> list["Counts"]:
-    from ..learn.hal import count_neighbours
+    from ..papers.hal import count_neighbours
 
     analysed = word_reader_of(loaded(spec)).many(checked_texts(texts, "texts"))
     return list(count_neighbours(analysed, window))

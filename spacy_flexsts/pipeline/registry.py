@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
+from ..compare.meaning import Meaning
 from ..models import MODEL_1, MODEL_2
-from ..texts.meaning import Meaning
-from ..texts.symbolic import Learned, Symbolic
-from ..words import aligners, semantic, surface
-from ..words.aligners import Aligner
-from ..words.encoder import require_encoder
-from ..words.tables import WordMeasure
+from ..papers import aligners, semantic, surface
+from ..papers.aligners import Aligner
+from ..papers.symbolic import Learned, Symbolic
+from ..text.encoder import require_encoder
+from ..text.tables import WordMeasure
 
 
 def meaning(encoder: str | None = None, measures: dict[str, Any] | None = None) -> Meaning:
@@ -121,8 +121,8 @@ def pairs(
     """A reader of labelled files, which yields gold scores from 0 to 1."""
 
     def read() -> Iterator[tuple[str, str, float]]:
-        from ..files.datasets import read_labelled
-        from ..files.layout import Options
+        from ..io.datasets import read_labelled
+        from ..io.layout import Options
 
         for path in paths:
             data = read_labelled(path, Options(scale=(scale[0], scale[1]) if scale else None))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..files.cells import as_text
-from ..search.hits import Hit
+from ..index.hits import Hit
+from ..io.cells import as_text
 
 if TYPE_CHECKING:
     from .index import Index

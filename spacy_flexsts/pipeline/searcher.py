@@ -4,21 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..analysis.terms import Text
 from ..batching import batches
+from ..compare.meaning import Meaning
+from ..compare.scorer import Scorer
 from ..explain.explanation import Explanation
 from ..explain.reasons import explain, level
+from ..index.collection import Collection
+from ..index.criterion import Criterion, Decision
+from ..index.entries import Describer, Entry
+from ..index.ranking import BY_ENCODER, BY_MEANING, Ranker
 from ..memo import Memo
-from ..relations.relator import Relator
-from ..search.collection import Collection
-from ..search.entries import Describer, Entry
-from ..search.judging import Criterion, Decision
-from ..search.ranking import BY_ENCODER, BY_MEANING, Ranker
-from ..texts.meaning import Meaning
-from ..texts.scorer import Scorer
-from .reading import Reader
-from .similarity import SimilarityComponent
-from .terms import reader_of
+from ..relate.relator import Relator
+from ..text.terms import Text
+from .reader import Reader
+from .similarity_component import SimilarityComponent
+from .terms_component import reader_of
 
 
 @dataclass(frozen=True)

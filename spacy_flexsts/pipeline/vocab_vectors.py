@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.vocab import Vocab
 
-from ..analysis.terms import Word
 from ..storage import Array
-from ..words.vectors import VectorTable, unit_rows
+from ..text.terms import Word
+from ..text.vector_table import VectorTable, unit_rows
 
 
 class FloretTable(VectorTable):

@@ -14,7 +14,7 @@ import pytest
 import spacy
 
 from spacy_flexsts.batching import batches
-from spacy_flexsts.files.datasets import read_labelled
+from spacy_flexsts.io.datasets import read_labelled
 
 PAIRS = "id,a,b,note\n7,two cats,2 cats,=1+1\n8,a cat,,-5\n"
 

@@ -11,7 +11,7 @@ import pytest
 import spacy
 
 from spacy_flexsts import Index
-from spacy_flexsts.learn import relations
+from spacy_flexsts.learn import relation_fitting as relations
 
 FAQ = """intent,question,answer,area
 password,How do I reset my password?,Use the link,account

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_flexsts import Index
-from spacy_flexsts.words import encoder as encoders
+from spacy_flexsts.text import encoder as encoders
 
 TWINS = [
     ("Esqueci a minha senha", "I forgot my password"),

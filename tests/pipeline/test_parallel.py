@@ -7,7 +7,7 @@ import pytest
 
 from spacy_flexsts import Index
 from spacy_flexsts.batching import batches
-from spacy_flexsts.learn.hal import merge_counts
+from spacy_flexsts.papers.hal import merge_counts
 from spacy_flexsts.pipeline import executors, parallel
 from spacy_flexsts.pipeline.loading import PipelineSpec
 from spacy_flexsts.pipeline.parallel import Workers

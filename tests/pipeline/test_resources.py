@@ -10,7 +10,7 @@ from spacy.vectors import Vectors
 from typer.testing import CliRunner
 
 from spacy_flexsts.pipeline.loading import assemble
-from spacy_flexsts.words import encoder as encoders
+from spacy_flexsts.text import encoder as encoders
 
 
 @pytest.mark.parametrize("header", ["3 2\n", ""])

@@ -12,8 +12,8 @@ from scripts.builders.distil import Recipe, distil, vocabulary
 from scripts.builders.lexicon import Sources, compile_lexicon
 from scripts.builders.wordnet import compile_wordnet
 from spacy_flexsts.storage import pack
-from spacy_flexsts.words.knowledge import Knowledge
-from spacy_flexsts.words.vectors import unit_rows
+from spacy_flexsts.text.knowledge import Knowledge
+from spacy_flexsts.text.vector_table import unit_rows
 
 
 @dataclass

@@ -10,9 +10,9 @@ from scripts.builders import pieces, student
 from scripts.builders.minimal_pairs import Maker
 from scripts.builders.phrasebook import PHRASEBOOKS
 from spacy_flexsts.models import MODEL_2
-from spacy_flexsts.relations.labels import LABELS
-from spacy_flexsts.words.embedder import Embedder
-from spacy_flexsts.words.vectors import unit_rows
+from spacy_flexsts.relate.labels import LABELS
+from spacy_flexsts.text.embedder import Embedder
+from spacy_flexsts.text.vector_table import unit_rows
 
 EN = MODEL_2.knowledge("en")
 

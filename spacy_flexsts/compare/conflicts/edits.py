@@ -1,0 +1,211 @@
+"""The edit script between two sentences, over all of their words, the small ones too."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from ...text.languages.details import SmallWord
+from ...text.profile import Profile
+from ...text.terms import VALUE_KINDS, Term
+from ..alignment import Alignment, Cell
+
+SMALL_FAMILIES: Final = ("preposition", "modal", "question", "quantifier", "connective", "pronoun")
+CONTENT_CLASSES: Final = ("value", "name", "symbol", "NOUN", "VERB", "ADJ", "ADV", "word")
+OTHER_CLASSES: Final = ("negation", "unit", "auxiliary", "punctuation")
+
+
+@mypyc_attr(acyclic=True)
+class Item:
+    """One token of a sentence."""
+
+    __slots__ = ("is_content", "position", "small", "term", "word_class")
+
+    def __init__(
+        self, term: Term, position: int | None, word_class: str, small: SmallWord | None
+    ) -> None:
+        self.term, self.small = term, small
+        self.position = position  # among the sentence's terms; None for a filtered word
+        self.word_class = word_class  # one of SMALL_FAMILIES, CONTENT_CLASSES or OTHER_CLASSES
+        self.is_content = word_class in CONTENT_CLASSES
+
+
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Tile:
+    """A run of items that both sentences have, in the same order."""
+
+    in_a: int
+    in_b: int
+    size: int
+
+
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Substitution:
+    """Unmatched items of each sentence that stand in the same place."""
+
+    of_a: list[int]
+    of_b: list[int]
+    is_enclosed: bool  # the place is the same on both sides of them, and not on one alone
+
+
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Edits:
+    a: list[Item]
+    b: list[Item]
+    partners: dict[int, int]  # one to one, from items of a to items of b, in a's order
+    tiles: list[Tile]  # in a's order
+    only_a: list[int]  # the items that nothing of the other sentence stands for
+    only_b: list[int]
+    substitutions: list[Substitution]
+
+    @property
+    def unmatched_a(self) -> list[Item]:
+        return [self.a[i] for i in self.only_a]
+
+    @property
+    def unmatched_b(self) -> list[Item]:
+        return [self.b[j] for j in self.only_b]
+
+
+def edits_between(alignment: Alignment) -> Edits:
+    a, b = (items_of(side, in_english=alignment.is_mixed) for side in (alignment.a, alignment.b))
+    cells = _equal_cells(a, b, alignment)
+    partners = _one_to_one(cells, a, b)
+    # A repeated word, or each word of an acronym's expansion, is covered without its own partner.
+    shared = [(i, j) for i, j in cells if a[i].is_content or b[j].is_content]
+    covered_a, covered_b = (
+        {*partners, *(i for i, _ in shared)},
+        {*partners.values(), *(j for _, j in shared)},
+    )
+    only_a, only_b = _others(a, covered_a), _others(b, covered_b)
+    # But where a repeated word has another in its place, as in yes, yes and yes, no, it counts.
+    repeats = [
+        each
+        for each in _substitutions(
+            a, b, _others(a, set(partners)), _others(b, set(partners.values())), partners
+        )
+        if each.is_enclosed and len(each.of_a) == len(each.of_b) == 1
+    ]
+    only_a = sorted({*only_a, *(each.of_a[0] for each in repeats)})
+    only_b = sorted({*only_b, *(each.of_b[0] for each in repeats)})
+    substitutions = list(_substitutions(a, b, only_a, only_b, partners))
+    return Edits(a, b, partners, _tiles(partners), only_a, only_b, substitutions)
+
+
+def _others(items: list[Item], taken: set[int]) -> list[int]:
+    return [k for k in range(len(items)) if k not in taken]
+
+
+def items_of(side: Profile, *, in_english: bool = False) -> list[Item]:
+    """A sentence's terms and filtered words in order, less articles, courtesies and quotes."""
+    details = side.details
+    items = []
+    for position, term in side.sentence.all_tokens():
+        word, small = term.word, details.small_words.get(term.word.norm)
+        if word.kind == "punctuation":
+            if word.norm in ",;:()":
+                items.append(Item(term, position, "punctuation", None))
+        elif position is not None or not (
+            word.norm in details.fillers or word.norm in details.courtesies
+        ):
+            small = small if word.kind == "word" and not word.lemma.isupper() else None
+            if small and in_english:
+                small = small._replace(meaning=details.in_english.get(small.meaning, small.meaning))
+            word_class = small.family if small else _class_of(term, position, side)
+            items.append(Item(term, position, word_class, small))
+    return items
+
+
+def _class_of(term: Term, position: int | None, side: Profile) -> str:
+    word = term.word
+    if position is None:
+        return "auxiliary"
+    if word.kind != "word":
+        return "value" if word.kind in VALUE_KINDS else word.kind
+    if not word.norm[-1].isalnum():
+        return "symbol"
+    if position in side.names:
+        return "name"
+    return word.pos if word.pos in CONTENT_CLASSES else "word"
+
+
+def _equal_cells(a: list[Item], b: list[Item], alignment: Alignment) -> set[Cell]:
+    """The items that say the same: terms by form or by a rule, and small words by their meaning.
+
+    Close vectors are not enough, because knee and shoulder have those too.
+    """
+    at_a, at_b = _places(a), _places(b)
+    rows, columns = alignment.by_form.nonzero()
+    linked: list[Cell] = [*zip(rows.tolist(), columns.tolist(), strict=True), *alignment.reasons]
+    cells = {(at_a[i], at_b[j]) for i, j in linked if i in at_a and j in at_b}
+    holders: dict[object, list[int]] = {}
+    for j, item in enumerate(b):
+        if item.small or item.position is None:
+            holders.setdefault(item.small or item.term.word.lemma, []).append(j)
+    for i, item in enumerate(a):
+        if item.small or item.position is None:
+            cells.update((i, j) for j in holders.get(item.small or item.term.word.lemma, ()))
+    return cells
+
+
+def _places(items: list[Item]) -> dict[int | None, int]:
+    """For the position of each term that is no small word, its place among the items."""
+    return {item.position: k for k, item in enumerate(items) if not item.small}
+
+
+def _one_to_one(cells: set[Cell], a: list[Item], b: list[Item]) -> dict[int, int]:
+    """Greedy string tiling: the runs with the most content first, and of equals the nearest."""
+    runs = []
+    for i, j in cells:
+        if (i - 1, j - 1) not in cells:
+            size = 1
+            while (i + size, j + size) in cells:
+                size += 1
+            worth = size + sum(item.position is not None for item in a[i : i + size])
+            is_exact = a[i].term.word.norm == b[j].term.word.norm
+            runs.append((-worth, not is_exact, abs(i / len(a) - j / len(b)), i, j, size))
+    partners: dict[int, int] = {}
+    taken = set()
+    for *_, i, j, size in sorted(runs):
+        for step in range(size):
+            if i + step not in partners and j + step not in taken:
+                partners[i + step] = j + step
+                taken.add(j + step)
+    return dict(sorted(partners.items()))
+
+
+def _tiles(partners: dict[int, int]) -> list[Tile]:
+    tiles: list[Tile] = []
+    for i, j in partners.items():
+        if partners.get(i - 1) == j - 1:
+            tiles[-1].size += 1
+        else:
+            tiles.append(Tile(i, j, 1))
+    return tiles
+
+
+def _runs(positions: list[int]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for k in positions:
+        if runs and runs[-1][-1] == k - 1:
+            runs[-1].append(k)
+        else:
+            runs.append([k])
+    return runs
+
+
+def _substitutions(
+    a: list[Item], b: list[Item], only_a: list[int], only_b: list[int], partners: dict[int, int]
+) -> Iterator[Substitution]:
+    """Pair the runs of unmatched items whose neighbours are partners, or the sentences' ends."""
+    anchors = partners | {-1: -1, len(a): len(b)}
+    unused = _runs(only_b)
+    for own in _runs(only_a):
+        before, after = anchors.get(own[0] - 1), anchors.get(own[-1] + 1)
+        fits = [(run[0] - 1 == before) + (run[-1] + 1 == after) for run in unused]
+        if any(fits):
+            yield Substitution(own, unused.pop(fits.index(max(fits))), max(fits) == 2)

@@ -1,0 +1,140 @@
+"""Link synonyms, dates, misspellings and acronyms by rule."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ..text.calendar import date_parts
+from ..text.profile import Profile
+from ..text.terms import Word
+from ..text.thesaurus import SharedConcept
+from .alignment import Alignment, RuleLink, View
+from .grid import Grid
+from .rules import Rules
+from .similarities import Similarities
+
+Linker = Callable[[View, Rules], Iterable[RuleLink]]
+"""A rule that links terms of one side to the other's."""
+
+
+def align(
+    grid: Grid,
+    a: Sequence[Profile],
+    b: Sequence[Profile],
+    similar: Similarities,
+    rules: Rules,
+    linkers: Sequence[Linker],
+) -> list[Alignment]:
+    """The rules look only at the terms that have no partner of the same form or stem."""
+    form_a, form_b = grid.best(similar.by_form)
+    unmatched = grid.a.positions(form_a == 0), grid.b.positions(form_b == 0)
+    matrices = map(grid.matrices, (similar.strongest, similar.by_form, similar.cosines))
+    found = []
+    for x, y, matrix, by_form, cosines, rows, columns in zip(
+        a, b, *matrices, *unmatched, strict=True
+    ):
+        synonyms, antonyms = x.knowledge.relations.between(
+            x.words, y.words, rows, columns, y.knowledge.relations
+        )
+        plain = Alignment(x, y, rules, matrix, by_form, cosines, rows, columns, {}, antonyms, {})
+        found.append(_with_rule_links(plain, synonyms, linkers) if rows and columns else plain)
+    return found
+
+
+def _with_rule_links(
+    plain: Alignment, synonyms: list[SharedConcept], linkers: Sequence[Linker]
+) -> Alignment:
+    links = [*_synonyms(plain, synonyms), *_parts_of_dates(plain)]
+    for view in plain.views():
+        for linker in linkers:
+            links += linker(view, plain.rules)
+    return plain.with_links(links) if links else plain
+
+
+def _synonyms(alignment: Alignment, synonyms: list[SharedConcept]) -> Iterator[RuleLink]:
+    """WordNet's senses include rare ones, so there the vectors must agree a little too."""
+    rules = alignment.rules
+    for shared in synonyms:
+        cell, strength = (shared.i, shared.j), rules.synonym_strength
+        if shared.source == "wordnet":
+            strength = min(strength, rules.wordnet_strength + float(alignment.cosines[cell]))
+        yield RuleLink(cell, strength, "synonym")
+
+
+def _parts_of_dates(alignment: Alignment) -> Iterator[RuleLink]:
+    """A date agrees with a part of itself, such as its month or its year."""
+    a, b = alignment.a, alignment.b
+    for i in a.values:
+        for j in b.values:
+            if _is_part_of_date(a.words[i], b.words[j]):
+                yield RuleLink((i, j), alignment.rules.date_part_strength, "compatible value")
+
+
+def _is_part_of_date(x: Word, y: Word) -> bool:
+    if "date" not in (x.kind, y.kind) or not {x.kind, y.kind} <= {"date", "number"}:
+        return False
+    if not all(word.lemma[-1].isdecimal() or word.lemma[0] not in "+-" for word in (x, y)):
+        return False  # A relative date, such as -2d, has no parts.
+    parts_x, parts_y = date_parts(x), date_parts(y)
+    return parts_x <= parts_y or parts_y <= parts_x
+
+
+def misspellings(view: View, rules: Rules) -> Iterator[RuleLink]:
+    """Only a rare or corrected word may be a misspelling: hired is not fired."""
+    own, other = view.own.words, view.other
+    for i in view.unmatched:
+        word = own[i]
+        is_corrected = word.base not in (word.norm, word.lemma)
+        is_doubtful = is_corrected or word.weight > rules.least_misspelt_rarity
+        if not (is_doubtful and word.kind == "word" and len(word.norm) <= rules.longest_misspelt):
+            continue
+        forms = {j: other.words[j].norm for j in view.other_unmatched if j not in other.values}
+        nearest = process.extractOne(
+            word.norm,
+            forms,
+            scorer=OSA.normalized_similarity,
+            score_cutoff=rules.least_spelling_similarity,
+        )
+        if nearest:
+            _, similarity, j = nearest
+            yield RuleLink(
+                view.cell(i, j), min(similarity, rules.most_spelling_strength), "spelling"
+            )
+
+
+def acronyms(view: View, rules: Rules) -> Iterator[RuleLink]:
+    """Link a word to a run of the other side's terms, mostly unmatched, whose initials spell it."""
+    initials = "".join([word.norm[:1] for word in view.other.words])
+    for i in view.unmatched:
+        term = view.own.terms[i]
+        if (first := initials.find(term.word.norm)) < 0:
+            continue
+        may_be_acronym = term.text.isupper() or term.word.pos in ("", "PROPN")
+        if not (
+            may_be_acronym and 1 < len(term.norm) <= rules.longest_acronym and term.kind == "word"
+        ):
+            continue
+        expansion = range(first, first + len(term.norm))
+        if sum(j not in view.other_unmatched for j in expansion) > len(expansion) // 3:
+            continue
+        is_marked = term.text.isupper() and not view.own.sentence.text.isupper()
+        if (
+            is_marked
+            or len(expansion) > 2
+            or term.word.weight > rules.least_unmarked_acronym_rarity
+        ):
+            for j in expansion:
+                yield RuleLink(view.cell(i, j), rules.acronym_strength, "acronym")
+
+
+def translations(view: View, rules: Rules) -> Iterator[RuleLink]:
+    """Between two languages, link the words that are each other's nearest, if they are near."""
+    if view.is_b or view.own.knowledge is view.other.knowledge:
+        return
+    nearest, back = view.cosines.argmax(axis=1).tolist(), view.cosines.argmax(axis=0).tolist()
+    for i in view.unmatched:
+        j = nearest[i]
+        if back[j] == i and view.cosines[i, j] >= rules.least_translation_cosine:
+            strength = max(rules.matched, rules.cosine_strength * float(view.cosines[i, j]))
+            yield RuleLink((i, j), strength, "translation")

@@ -1,0 +1,152 @@
+"""The names that people give to columns, and which row of a table holds them."""
+
+import re
+from collections.abc import Callable, Sequence
+from statistics import median
+from typing import Any
+
+from ..text.terms import unaccented
+from .cells import Row, as_number, as_text, is_absent, is_blank
+
+IsHeader = Callable[[Row, Sequence[Row]], bool]
+"""Judges a row, given the rows below it."""
+
+_TEXT = (
+    "sentence|sentenca|sent|frase|text|texto|question|pergunta|questao|query|consulta|"
+    "mensagem|message|descricao|description"
+)
+_ROLES = {
+    "first": rf"(?:{_TEXT}|s|t|q)(?:1|a)|t|a|premise|premissa",
+    "second": rf"(?:{_TEXT}|s|t|q)(?:2|b)|h|b|hypothesis|hipotese",
+    "text": rf"(?:{_TEXT})s?",
+    "gold": r"gold|goldscore|goldlabel|score|(?:similarity|relatedness)(?:score)?|"
+    r"similaridade|semelhanca|nota|pontuacao|label|rotulo|sim|isduplicate|duplicate|duplicad[oa]|match",
+    "id": r"id|pairid|idpar|codigo|code|key|chave|index|indice|n|no|nº|num|numero",
+    "attribute": r"status|estado|situacao|categoria|category|tipo|type|tags?|data|date|timestamp|"
+    r"canal|channel|autor|author|nome|name|cliente|customer|solicitante|area|email|url|"
+    r"intent|intencao|relation|relacao|entailment|prioridade|priority|"
+    r"idioma|lang|language|peso|weight",
+    "other": r"(?:resposta|answer|titulo|title|fonte|source|target|origem|destino|original|"
+    r"reference|referencia|review|avaliacao|comment|comentario|subject|assunto|ticket|chamado|"
+    r"content|conteudo|body|feedback|motivo|product|produto|duvida|utterance|note|notas|obs|"
+    r"observacao|observacoes|translation|traducao|paraphrase|parafrase)s?\d?",
+}
+_TYPED = re.compile(r"(?i)[-+\d][\d.,:/ %TZ+-]*(?:[ap]m)? ?(?:(?:gmt|utc)[-+\d:]*)?|true|false")
+_HEADING_WORDS = re.compile(rf"(?:{_TEXT}|resposta|answer|comentario|comment|review|motivo)s?\d?")
+_PLEASANTRIES = frozenset("ola oi obrigado obrigada ok sim nao hi hello thanks yes no".split())
+
+
+def plain_name(cell: Any) -> str:
+    return re.sub(r"[\W_]", "", unaccented(str(cell)[:100]).lower())
+
+
+def role_of(cell: Any) -> str:
+    name = plain_name(cell)
+    return next((role for role, names in _ROLES.items() if re.fullmatch(names, name)), "")
+
+
+def is_heading(cell: Any) -> bool:
+    return bool(role_of(cell)) and str(cell)[-1] not in "?!"
+
+
+def column_of(rows: Sequence[Row], i: int) -> list[Any]:
+    """A column's filled cells."""
+    return [row.cells[i] for row in rows if i < len(row.cells) and not is_blank(row.cells[i])]
+
+
+def is_typed(cells: Sequence[Any]) -> bool:
+    """Whether these are mostly numbers, dates or truth values."""
+    typed = [
+        as_number(cell) is not None or bool(_TYPED.fullmatch(as_text(cell).strip()))
+        for cell in cells
+        if not is_absent(cell)
+    ]
+    return sum(typed) > len(typed) / 2 or (len(typed) == 2 and any(typed))
+
+
+def has_phrases(cells: Sequence[Any]) -> bool:
+    return any(len(as_text(cell).split(maxsplit=1)) > 1 for cell in cells)
+
+
+def find_start(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, bool]:
+    """Where a table starts among its first filled rows, past any title, and if with a header."""
+    for i, row in enumerate(rows[:10]):  # Names of several kinds outrank whatever stands above.
+        is_named = (
+            len({*map(role_of, _names(row))}) > 1 and len(_names(row)) > len(row.filled()) / 2
+        )
+        is_under_data = any(is_typed(above.filled()[:1]) for above in rows[:i])
+        if is_named and not is_under_data and is_header(row, rows[i + 1 :]):
+            return i, True
+    widths = [len(row.filled()) for row in rows]
+    usual = sorted(widths)[len(rows) * 3 // 4]
+    for i, row in enumerate(rows[:10]):
+        # A title is narrower than the header, or is set off from known names by an empty row.
+        is_set_off = (
+            0 < i <= 3 and row.number > rows[i - 1].number + 1 and len(_names(row)) >= min(usual, 2)
+        )
+        is_top = is_set_off or max(widths[:i], default=0) < (widths[i] if _names(row) else 2)
+        is_wide = widths[i] >= min(usual, 2) or (usual == 2 and is_blank(row.cells[0]))
+        if is_top and is_wide and is_header(row, rows[i + 1 :]):
+            return i, True
+    start = 0
+    while widths[start] == 1 < usual and (usual > 2 or len(rows[start].cells) == 1):
+        start += 1
+    return start, False
+
+
+def _names(row: Row) -> list[Any]:
+    return [cell for cell in row.filled() if is_heading(cell)]
+
+
+def looks_like_header(row: Row, below: Sequence[Row]) -> bool:
+    """Known names make a header, and so do labels that are unlike all that stands under them."""
+    filled, names = row.filled(), _names(row)
+    if len(names) >= 2 and len(names) > len(filled) / 2:
+        return True
+    if [as_text(cell) for cell in filled] == list(map(str, range(len(filled)))):  # as pandas writes
+        return any(has_phrases(column_of(below, i)) for i in range(len(row.cells)))
+    labels = [(as_text(c).strip(), column_of(below, i)) for i, c in enumerate(row.cells)]
+    labels = [(label, cells) for label, cells in labels if not is_absent(label)]
+    if not labels or any(is_typed([label]) for label, _ in labels):
+        return False
+    over_texts = [
+        (label, cells) for label, cells in labels if has_phrases(cells) and not is_typed(cells)
+    ]
+    if over_texts and all(names_a_text(label) and _stands_out(label, c) for label, c in over_texts):
+        return True
+    has_sentence = any(_is_sentence(label) for label, _ in labels)
+    if over_values := [label for label, cells in labels if is_typed(cells)]:
+        # A form's columns are headed by its questions.
+        words = [word for label in over_values for word in re.split(r"[\W_]", label[:100])]
+        return not has_sentence or any(len(word) > 1 and role_of(word) for word in words)
+    if has_sentence or not _PLEASANTRIES.isdisjoint(map(plain_name, filled)):
+        return False
+    if len(names) >= min(len(filled), 2):
+        return True
+    is_lone_phrase = len(filled) == 1 and has_phrases(filled)
+    return bool(over_texts) and not is_lone_phrase and all(_stands_out(*e) for e in over_texts)
+
+
+def names_a_text(label: str) -> bool:
+    """Whether a label is such as "Student answer" or "Descrição do problema"."""
+    words = re.split(r"[\W_]", label[:100])
+    return (
+        len(words) <= 8
+        and label[-1:] not in ".?!"
+        and any(_HEADING_WORDS.fullmatch(plain_name(w)) for w in words[:2])
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split()) > 4 or (" " in text and text[-1] in ".?!")
+
+
+def _stands_out(label: str, cells: Sequence[Any]) -> bool:
+    """Whether a label is a known name, or is far barer than nearly all of the cells under it."""
+    texts, size = [as_text(cell).strip() for cell in cells], len(label.split())
+    bare = [text for text in texts if text[-1] not in ".?!"]
+    alike = [t for t in bare if len(t.split()) <= size and t[0].isupper() == label[0].isupper()]
+    is_shorter = 2 * size <= median(len(text.split()) for text in texts)
+    is_like_all = label.islower() and all(text.islower() for text in texts)  # a terse message
+    is_barer = (is_shorter and not is_like_all) or len(bare) < len(texts) / 2 or names_a_text(label)
+    return is_heading(label) or "_" in label or (is_barer and len(alike) <= len(texts) / 10)

@@ -1,0 +1,121 @@
+"""Write rows in the format that a path's extension names, atomically."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, TextIO
+from xml.sax.saxutils import escape, quoteattr
+
+from ..explain.terminal import printable
+from ..storage import replacing
+from .cells import MISSING, Styled, as_text
+from .headings import role_of
+from .parquet import write_parquet
+from .workbook_writer import NOT_IN_XML, write_xlsx
+
+Rows = Iterable[Sequence[Any]]
+SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
+_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
+
+
+def new_names(names: Sequence[str], taken: Iterable[Any]) -> list[str]:
+    """Names for added columns that none of the user's own has: sts, or else sts_new."""
+    used, found = set(taken), []
+    for name in names:
+        while name in used:
+            name += "_new"
+        found.append(name)
+        used.add(name)
+    return found
+
+
+def distinct_keys(header: Sequence[str]) -> list[str]:
+    """For formats in which every column needs a name of its own."""
+    keys = [f"{name}_{i}" if name in header[: i - 1] else name for i, name in enumerate(header, 1)]
+    return new_names([key if header[i] else f"column{i + 1}" for i, key in enumerate(keys)], ())
+
+
+def write_rows(path: Path | None, header: Sequence[str], rows: Rows, schema: Any = None) -> None:
+    """With no path, write CSV to standard output. `schema` is that of a Parquet input."""
+    if path is None:
+        if sys.stdout.isatty():
+            header = [printable(name) for name in header]
+            rows = ([printable(as_text(cell)) for cell in row] for row in rows)
+        _delimited(sys.stdout, header, rows, ",")
+        return
+    suffix = path.suffix.lower()
+    with replacing(path) as scratch:
+        if suffix == ".xlsx":
+            write_xlsx(scratch, header, rows)
+        elif suffix == ".parquet":
+            write_parquet(scratch, distinct_keys(header), map(_values, rows), schema)
+        else:
+            with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+                if suffix in (".json", ".jsonl"):
+                    _json(file, distinct_keys(header), rows, as_array=suffix == ".json")
+                else:
+                    _delimited(file, header, rows, "\t" if suffix == ".tsv" else ",")
+
+
+def write_submission(
+    path: Path,
+    header: Sequence[str],
+    texts: Sequence[int],
+    rows: Rows,
+    entailment: Callable[[str], str] | None = None,
+) -> None:
+    """ASSIN's XML. The cell after a row's own is its score, which goes onto the scale of 1 to 5.
+
+    With `entailment`, that gives ASSIN's name for the relation in the last cell.
+    """
+    ids = [i for i, name in enumerate(header) if role_of(name) == "id"]
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+        file.write('<?xml version="1.0" encoding="utf-8"?>\n<entailment-corpus>\n')
+        for number, row in enumerate(rows, 1):
+            key, t, h = (
+                NOT_IN_XML.sub("\ufffd", as_text(cell))
+                for cell in (row[ids[0]] if ids else number, *(row[i] for i in texts))
+            )
+            relation = f' entailment="{entailment(row[-1])}"' if entailment else ""
+            score = 1 + 4 * row[len(header)]
+            file.write(
+                f'  <pair{relation} id={quoteattr(key)} similarity="{score:.6f}">\n'
+                f"    <t>{escape(t)}</t>\n    <h>{escape(h)}</h>\n  </pair>\n"
+            )
+        file.write("</entailment-corpus>\n")
+
+
+def _values(row: Sequence[Any]) -> list[Any]:
+    return [cell.as_code() or cell.value if isinstance(cell, Styled) else cell for cell in row]
+
+
+def _inert(cell: Any) -> str:
+    """A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text."""
+    text, (value,) = as_text(cell), _values([cell])
+    is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula and not _NUMBER.fullmatch(text) else text
+
+
+def _delimited(file: TextIO, header: Sequence[str], rows: Rows, delimiter: str) -> None:
+    # csv quotes a lone carriage return only if lines end in one, so they do until they are written.
+    def write(line: str) -> None:
+        file.write(line.removesuffix("\r\n") + "\n" if file is sys.stdout else line)
+
+    writer = csv.writer(SimpleNamespace(write=write), delimiter=delimiter)
+    writer.writerow(map(_inert, header))
+    writer.writerows(map(_inert, row) for row in rows)
+
+
+def _json(file: TextIO, keys: Sequence[str], rows: Rows, *, as_array: bool) -> None:
+    file.write("[\n" if as_array else "")
+    for number, row in enumerate(rows):
+        record = {
+            k: cell for k, cell in zip(keys, _values(row), strict=True) if cell is not MISSING
+        }
+        file.write("," if as_array and number else "")
+        file.write(json.dumps(record, ensure_ascii=False, default=as_text) + "\n")
+    file.write("]\n" if as_array else "")

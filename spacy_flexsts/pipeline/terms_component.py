@@ -1,0 +1,108 @@
+"""`flexsts_terms`: the settings of analysis, and the terms that it finds."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from ..compare.model import Model
+from ..memo import Memo
+from ..storage import State
+from ..text.analyser import Analyser, Settings
+from ..text.bilingual import BilingualAnalyser
+from ..text.terms import Term
+from .component import Component, extend
+from .finding import component_of
+from .identity import digest
+from .reader import Reader
+
+
+class TermsComponent(Component):
+    factory = "flexsts_terms"
+    caches = ("_analysers",)
+
+    def __init__(self, nlp: Language, name: str, settings: Settings) -> None:
+        super().__init__(nlp, name)
+        self.settings = settings
+
+    def initialize(
+        self, get_examples: Any = None, *, nlp: Any = None, glossary: str | None = None
+    ) -> None:
+        if glossary:
+            self.set_glossary(glossary)
+
+    def set_glossary(self, glossary: str | Path | Iterable[Sequence[str]], **layout: Any) -> None:
+        """Treat the terms of each row as equal. Takes a file, or the rows themselves."""
+        if isinstance(glossary, str | Path):
+            from ..io.knowledge_files import read_glossary
+            from ..io.layout import Options
+
+            glossary = read_glossary(glossary, Options(**layout))
+        groups = list(glossary)
+        for row, group in enumerate(groups):
+            if isinstance(group, str) or not all(isinstance(term, str) for term in group):
+                raise TypeError(
+                    f'Row {row} of the glossary must be a list, such as ["NF", "nota fiscal"].'
+                )
+        self.settings = replace(self.settings, glossary=[list(group) for group in groups])
+        vars(self).pop("_analysers", None)
+
+    def analyser(self, model: Model, lang: str) -> Analyser:
+        return self._analysers[model, lang]
+
+    @cached_property
+    def _analysers(self) -> Memo[tuple[Model, str], Analyser]:
+        own, settings, for_other = self.lang, self.settings, self.settings.for_other_language()
+        return Memo(
+            lambda key: Analyser(key[0].knowledge(key[1]), settings if key[1] == own else for_other)
+        )
+
+    def fingerprint(self) -> str:
+        return digest(self.settings.changed() | {"model": self.model.name})
+
+    def state(self) -> State:
+        return {"glossary": list(self.settings.glossary)}
+
+    def restore(self, state: State, model: Model) -> None:
+        self.saved_model = model
+        self.set_glossary(state["glossary"])
+
+    def register_extensions(self) -> None:
+        extend("sts_terms", [Doc], getter=get_terms)
+        extend("sts_norm", [Token], getter=get_norm)
+
+
+def reader_of(component: Component) -> Reader:
+    """A reader of texts, with the settings and the model of the component's pipeline."""
+    model = component.model
+    terms = (
+        component if isinstance(component, TermsComponent) else component.sibling(TermsComponent)
+    )
+    own, *others = (
+        terms.analyser(model, lang) if terms else model.knowledge(lang).analyser
+        for lang in component.languages
+    )
+    return Reader(component.nlp, BilingualAnalyser((own, *others)) if others else own)
+
+
+def _reader_for(doc: Doc) -> Reader:
+    return reader_of(component_of(doc, TermsComponent.factory))
+
+
+def get_terms(doc: Doc) -> list[Term]:
+    return _reader_for(doc).cached(doc).terms()
+
+
+def get_norm(token: Token) -> str | None:
+    """The norm of the first term that the token is part of."""
+    sentences = _reader_for(token.doc).cached_unchecked(token.doc).sentences
+    at = bisect_right(sentences, token.idx, key=lambda sentence: sentence[-1].end)
+    if at == len(sentences):
+        return None
+    term = sentences[at][bisect_right(sentences[at].terms, token.idx, key=lambda term: term.end)]
+    return term.norm if term.start < token.idx + len(token) else None

@@ -1,0 +1,99 @@
+"""All that one model knows of the words of one language."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .analyser import Analyser
+from .embedder import Embedder, Shifts
+from .exact_tokens import ExactTokenizer
+from .languages import Language, get_language
+from .lexicon import Lexicon
+from .thesaurus import Relations
+from .tokens import Tokenizer
+from .vector_table import ModelVectors
+from .wordnet import SenseInventory
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """Each table is loaded from the model's folder on first use, and owns its own caches."""
+
+    folder: Path  # absolute, or within the package, so that a pickle opens in any install
+    lang: str
+    reads_all: bool = False  # symbols, small words and more kinds of value
+    embeds: bool = False  # whether the model has an embedder
+
+    @property
+    def files(self) -> dict[str, Path]:
+        names = {
+            "lexicon": f"lexicon-{self.lang}.npz",
+            "senses": f"wordnet-{self.lang}.npz",
+            "sense links": "wordnet.npz",
+            "vector words": f"vectors-{self.lang}.npz",
+            "vectors": f"vectors-{self.lang}.npy",
+        }
+        if self.embeds:
+            names |= {
+                "pieces": f"pieces-{self.lang}.npz",
+                "piece vectors": f"pieces-{self.lang}.npy",
+            }
+        return {table: self.path(name) for table, name in names.items()}
+
+    def path(self, name: str) -> Path:
+        return _PACKAGE / self.folder / name
+
+    @cached_property
+    def language(self) -> Language:
+        return get_language(self.lang)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.language, self.files["lexicon"])
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return (ExactTokenizer if self.reads_all else Tokenizer)(self.language, self.lexicon)
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        """The analyser with the language's own settings."""
+        return Analyser(self)
+
+    @cached_property
+    def wordnet(self) -> SenseInventory:
+        return SenseInventory(self.files["senses"], self.files["sense links"])
+
+    @cached_property
+    def relations(self) -> Relations:
+        return Relations(self.language.cues, self.lexicon, self.wordnet)
+
+    @cached_property
+    def vectors(self) -> ModelVectors:
+        return ModelVectors(self.files["vector words"], self.files["vectors"])
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        files = self.files
+        return Embedder(self.tokenizer, self.lexicon, files["pieces"], files["piece vectors"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Knowledge, (self.folder, self.lang, self.reads_all, self.embeds)
+
+
+@dataclass(frozen=True, eq=False)
+class Taught:
+    """A model's embedder, with what a pipeline has learnt from a teacher."""
+
+    knowledge: Knowledge
+    shifts: Shifts
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        return self.knowledge.embedder.shifted(self.shifts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Taught, (self.knowledge, self.shifts)

@@ -1,0 +1,105 @@
+"""Synonyms and antonyms, from WordNet, a language's own lists and negative prefixes."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from mypy_extensions import mypyc_attr
+
+from ..memo import Memo
+from .languages.language import Cues
+from .lexicon import Lexicon
+from .terms import Word
+from .wordnet import SenseInventory
+
+Concept = int | str
+"""A WordNet synset's number, a line of the language's lists ("up | down"), or a word itself."""
+Concepts = tuple[Concept, ...]
+_SENSES: Final = 4  # of a word, the commonest
+
+
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class WordRelations:
+    concepts: Concepts  # what the word can mean; synonyms share one
+    antonyms: Concepts  # the concepts that are the opposite of those
+    either: Concepts
+
+
+class SharedConcept(NamedTuple):
+    """Term `i` of one sentence and term `j` of another are related through a concept."""
+
+    i: int
+    j: int
+    concept: Concept
+
+    @property
+    def source(self) -> str:
+        if isinstance(self.concept, int):
+            return "wordnet"
+        return "list" if "|" in self.concept else "form"
+
+
+class Relations:
+    def __init__(self, cues: Cues, lexicon: Lexicon, wordnet: SenseInventory) -> None:
+        self._wordnet, self._lexicon = wordnet, lexicon
+        self._participle = re.compile(cues.participle)
+        self._prefixes = cues.negative_prefixes
+        self._listed_concepts: defaultdict[str, set[Concept]] = defaultdict(set)
+        self._listed_antonyms: defaultdict[str, set[Concept]] = defaultdict(set)
+        for line in re.split("[;\n]", f"{cues.synonyms};{cues.opposites}"):
+            group, _, opposite = line.partition("|")
+            for own, other in ((group, opposite), (opposite, group)):
+                for word in own.split():
+                    # A key that ends in a hyphen is a stem, which stands for participles.
+                    for key in (word, f"{lexicon.word(word).stem}-"):
+                        self._listed_concepts[key].add(f"{own}|{other}")
+                        self._listed_antonyms[key].add(f"{other}|{own}")
+        self._of = Memo(self._relations, 60_000)
+
+    def between(
+        self,
+        a: list[Word],
+        b: list[Word],
+        rows: list[int],
+        columns: list[int],
+        for_b: "Relations | None" = None,
+    ) -> tuple[list[SharedConcept], list[SharedConcept]]:
+        """The synonyms, and the antonyms, between the `rows` of a and the `columns` of b.
+
+        `for_b` is for a b in another language. WordNet's concepts are the same in both.
+        """
+        synonyms: list[SharedConcept] = []
+        antonyms: list[SharedConcept] = []
+        of_a = [self._of[a[i].lemma, a[i].base] for i in rows] if columns else []
+        in_a = {concept for x in of_a for concept in x.either}
+        for j in columns if rows else []:
+            y = (for_b or self)._of[b[j].lemma, b[j].base]
+            if not any(concept in in_a for concept in y.either):  # Most words are related to none.
+                continue
+            for i, x in zip(rows, of_a, strict=True):
+                concepts = set(x.concepts)
+                opposed = concepts.intersection(y.antonyms) | set(x.antonyms).intersection(
+                    y.concepts
+                )
+                synonyms += [SharedConcept(i, j, c) for c in concepts.intersection(y.concepts)]
+                antonyms += [SharedConcept(i, j, concept) for concept in opposed]
+        return synonyms, antonyms
+
+    def _relations(self, lemma_and_base: tuple[str, str]) -> WordRelations:
+        wordnet, (lemma, base) = self._wordnet, lemma_and_base
+        senses = (wordnet.senses(lemma) or wordnet.senses(base))[:_SENSES]
+        concepts: list[Concept] = [lemma, base, *senses]
+        antonyms: list[Concept] = [*wordnet.follow("antonym", senses)] if senses else []
+        forms = {lemma, base}
+        if self._participle.search(lemma):  # The lexicon often takes a participle for a lemma.
+            forms.add(f"{self._lexicon.word(lemma).stem}-")
+        for form in forms:
+            if form in self._listed_concepts:
+                concepts += self._listed_concepts[form]
+                antonyms += self._listed_antonyms[form]
+            if form.startswith(self._prefixes):
+                roots = [form.removeprefix(prefix) for prefix in self._prefixes]
+                antonyms += [root for root in roots if root != form and len(root) > 3]
+        return WordRelations(tuple(concepts), tuple(antonyms), (*concepts, *antonyms))
