@@ -7,17 +7,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations
-from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from . import tasks
 from .benchmarks import ASSETS, pair_key, read
 from .entailment import SETS, held_out_keys, rows_of
+from .written_text import WRITTEN, groups, is_near_a_check
 
-WRITTEN = Path(__file__).parent / "written"
-"""Text that a model wrote for this project. Its README says what is in each file."""
-CHECKS = Path("tests/checks")
 Translation = tuple[str, str]  # Portuguese, then English
+
+
+class Source(NamedTuple):
+    texts: Iterable[str]
+    most: int  # a size at which it drowns no other
+    shortest: int = 2  # words
 
 
 def _lines(name: str) -> list[str]:
@@ -67,18 +71,21 @@ def written(kind: str) -> list[Translation]:
 
 
 def written_relations(lang: str) -> list[tuple[str, str, str]]:
-    """Pairs that a model wrote and labelled. None has a text of tests/checks."""
-    checks = (
-        json.loads(x) for f in CHECKS.glob("*.jsonl") for x in f.read_text("utf-8").splitlines()
-    )
-    checked = pair_key(value for check in checks for value in check.values())
+    """Pairs that a model wrote and labelled. None comes near a line of tests/checks."""
     lines = (WRITTEN / f"relations-{lang}.tsv").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
-    return [(a, b, label) for label, a, b in rows if checked.isdisjoint(pair_key((a, b)))]
+    return [(a, b, label) for label, a, b in rows if not any(map(is_near_a_check, (a, b)))]
+
+
+def written_translations() -> list[Translation]:
+    """The lines of the families and of the claims."""
+    lines = (line for kind in ("families", "claims") for group in groups(kind) for line in group)
+    return [(pt, en) for _, pt, en in lines if is_free(pt) and is_free(en)]
 
 
 def translations() -> list[Translation]:
     aligned = [
+        ("parallel/tatoeba.pt", "parallel/tatoeba.en"),
         ("parallel/flores.pt", "parallel/flores.en"),
         ("parallel/tico19.pt", "parallel/tico19.en"),
         ("parallel/ntrex.pt-br", "parallel/ntrex.en"),
@@ -112,17 +119,26 @@ def _entailment_texts(lang: str) -> list[str]:
     return [text for row in rows for text in row[:2]]
 
 
-def _portuguese_sources() -> list[list[str]]:
+def _tweets() -> Iterator[str]:
+    """Those that no annotator found toxic, without their mentions and links."""
+    with (ASSETS / "text/told-br/ToLD-BR.csv").open(encoding="utf-8", newline="") as file:
+        for text, *votes in list(csv.reader(file))[1:]:
+            if not any(map(float, votes)):
+                yield re.sub(r"^rt |@user|https?:\S+", "", text)
+
+
+def _portuguese_sources() -> list[Source]:
     other_pairs = (_tatoeba(name)[0]["por"].values() for name in ("por_to_spa", "por_to_jpn"))
     return [
-        sample(_everyday("pt"), 27_000),
-        sample(_small_talk("pt"), 6_000),
-        sample((text for each in other_pairs for text in each), 10_000),
-        sample(_entailment_texts("pt"), 14_000),
+        Source(_everyday("pt"), 27_000),
+        Source(_small_talk("pt"), 6_000),
+        Source((text for each in other_pairs for text in each), 10_000),
+        Source(_entailment_texts("pt"), 14_000),
+        Source(_tweets(), 8_000, shortest=4),
     ]
 
 
-def _english_sources() -> list[list[str]]:
+def _english_sources() -> list[Source]:
     industries = ("airline", "fastfood", "finance", "insurance", "media", "software")
     customers = (
         [row["utterance"] for row in _tabbed(f"multidogo/{each}.train.tsv")] for each in industries
@@ -139,24 +155,28 @@ def _english_sources() -> list[list[str]]:
     )
     cooking = _lines("cooking-se/cooking.stackexchange.txt")
     return [
-        *(sample(each, 2_500, shortest=4) for each in customers),
-        sample(called, 2_500),
-        sample((line.strip()[2:] for line in bitext if line.startswith("      - ")), 4_000),
-        sample((row["question"] for row in _tabbed("amazon-pqa/hetPQA.train.csv")), 4_000),
-        sample((line.split("\t")[0] for line in _lines("query-wellformedness/train.tsv")), 15_000),
-        sample((pair[1] for s in ("dev", "test") for pair in edited_questions(s)), 4_200),
-        sample((re.sub(r"__label__\S+", "", line) for line in cooking), 4_000),
-        sample(asked, 5_000),
-        sample((json.loads(x)["question"] for x in _lines("nq-open/NQ-open.dev.jsonl")), 3_000),
-        sample(_small_talk("en"), 5_000),
-        sample(_everyday("en"), 14_000),
-        sample(_entailment_texts("en"), 3_000),
+        *(Source(each, 2_500, shortest=4) for each in customers),
+        Source(called, 2_500),
+        Source((line.strip()[2:] for line in bitext if line.startswith("      - ")), 4_000),
+        Source((row["question"] for row in _tabbed("amazon-pqa/hetPQA.train.csv")), 4_000),
+        Source((line.split("\t")[0] for line in _lines("query-wellformedness/train.tsv")), 15_000),
+        Source((pair[1] for s in ("dev", "test") for pair in edited_questions(s)), 4_200),
+        Source((re.sub(r"__label__\S+", "", line) for line in cooking), 4_000),
+        Source(asked, 5_000),
+        Source((json.loads(x)["question"] for x in _lines("nq-open/NQ-open.dev.jsonl")), 3_000),
+        Source(_small_talk("en"), 5_000),
+        Source(_everyday("en"), 14_000),
+        Source(_entailment_texts("en"), 3_000),
     ]
 
 
-def sentence_sources(lang: str) -> list[list[str]]:
-    """Text without a translation. Each source is cut to a size at which it drowns no other."""
+def sources(lang: str) -> list[Source]:
+    """Text without a translation."""
     return {"pt": _portuguese_sources, "en": _english_sources}[lang]()
+
+
+def sentence_sources(lang: str) -> list[list[str]]:
+    return [sample(*source) for source in sources(lang)]
 
 
 def translations_of_one_sentence(lang: str) -> list[tuple[str, str]]:

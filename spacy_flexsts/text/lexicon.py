@@ -32,8 +32,8 @@ class Lexicon:
     def __init__(self, language: Language, path: Path) -> None:
         state = unpack("lexicon", path)
         self._language = language
-        self._words: tuple[str, ...] = tuple(state["words"])  # The GC skips a tuple of strings.
-        self._rows = dict(zip(self._words, range(len(self._words)), strict=True))
+        self.words: tuple[str, ...] = tuple(state["words"])  # The GC skips a tuple of strings.
+        self._rows = dict(zip(self.words, range(len(self.words)), strict=True))
         self._common: int = state["common"]
         self._lemma, self._accented, self._base, self._zipf, self._class = (
             memoryview(state[name]) for name in ("lemma", "accented", "base", "zipf", "class")
@@ -57,17 +57,17 @@ class Lexicon:
     def accented(self, norm: str) -> str:
         """The accented word that an unaccented one nearly always stands for."""
         row = self._rows.get(norm)
-        return norm if row is None else self._words[self._accented[row]]
+        return norm if row is None else self.words[self._accented[row]]
 
     def _word(self, norm: str) -> Word:
         row = self._rows.get(norm)
         if row is not None:
-            lemma, base = self._words[self._lemma[row]], self._base[row]
+            lemma, base = self.words[self._lemma[row]], self._base[row]
             pos = CLASSES[self._class[row]]
         else:
             lemma, base, pos = norm, self._nearest(norm), ""
         frequency = 10 ** (self._zipf[base] / 100 - 9) if base >= 0 else 0.0
-        root = self._words[self._lemma[base]] if base >= 0 else lemma
+        root = self.words[self._lemma[base]] if base >= 0 else lemma
         with self._stemming:
             stem = self._stemmer.stemWord(root)
         pronoun = self._language.pronouns.get(norm)
@@ -76,7 +76,7 @@ class Lexicon:
             "negation" if norm in self._language.negations else "word",
             lemma=pronoun or lemma,
             stem=pronoun or unaccented(stem),
-            base=self._words[base] if base >= 0 else norm,
+            base=self.words[base] if base >= 0 else norm,
             pos="PRON" if pronoun else pos,
             weight=weight(frequency),
         )
@@ -99,7 +99,7 @@ class Lexicon:
         """The common words, without their accents, by first letter and length."""
         found = defaultdict(list)
         for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():
-            if (word := self._words[row]).isascii():
+            if (word := self.words[row]).isascii():
                 found[word[0], len(word)].append(word)
         # One string is read from memory far faster than its words, which lie scattered.
         return {key: " ".join(words) for key, words in found.items()}

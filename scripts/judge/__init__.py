@@ -1,0 +1,1 @@
+"""Building the judge: its vocabulary, its examples, its network and its training."""

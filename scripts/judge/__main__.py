@@ -1,0 +1,45 @@
+"""Train the judge into training/model/. It takes hours, and goes on from where it was stopped."""
+
+from pathlib import Path
+from random import Random
+
+import torch
+import typer
+from transformers import AutoTokenizer
+
+from spacy_flexsts.relate.vocabulary import Vocabulary
+from spacy_flexsts.storage import pack, write_bytes
+
+from .. import texts
+from ..rebuilt import rebuilt_model
+from .entries import choose_entries
+from .examples import Sources
+from .network import BASE, Network
+from .training import Round, in_parts, train
+from .translations import mixtures
+
+_FIRST = {"families": 40, "claims": 7, "written": 14, "messages": 3, "edits": 6, "paws": 7}
+_FIRST |= {"assin": 7, "assin_2": 4, "inferbr": 7, "inferences": 2, "rewrites": 1, "scored": 2}
+ROUNDS = (Round("first", _FIRST, 48_000, (9e-5, 7e-5)),)
+
+
+def main(share: float = 1.0, checkpoints: Path = Path("training/judge")) -> None:
+    """`share` shortens every round, for a trial."""
+    model = rebuilt_model()
+    pt, en = model.knowledge("pt"), model.knowledge("en")
+    written = texts.written("messages") + texts.written("terms") + texts.written_translations()
+    translations = mixtures(pt, en, texts.translations() + written)
+    entries = choose_entries(AutoTokenizer.from_pretrained(BASE).get_vocab(), pt, en, translations)
+    vocabulary, network = Vocabulary(entries.pieces, entries.portuguese), Network(entries)
+    for plan in ROUNDS:
+        random = Random(plan.name)
+        torch.manual_seed(0)
+        drawn = Sources(model, random).draw(plan.shares, round(share * plan.examples))
+        parts = in_parts([example for _, example in drawn], model, vocabulary, random)
+        for line in train(network, parts, plan, checkpoints / f"{plan.name}.pt"):
+            print(line, flush=True)
+    write_bytes(model.path("judge.npz"), pack("judge", network.exported(), compress=True))
+
+
+if __name__ == "__main__":
+    typer.run(main)
