@@ -48,17 +48,11 @@ def _english(benchmark: Benchmark, peer: str) -> Score | None:
     return partial(peers.cosines, peers.embedders("en")[peer]) if benchmark.lang == "en" else None
 
 
-def _model_1(benchmark: Benchmark) -> Score:
-    """It has no setting for two languages, so it reads both as Portuguese."""
-    return peers.ours(benchmark.lang.replace(MIXED, "pt"), system=peers.MODEL_1).score_pairs
-
-
 SYSTEMS: dict[str, Callable[[Benchmark], Score | None]] = {
     "character TF-IDF": lambda each: peers.character_tfidf,
     "MiniLM": lambda each: peers.minilm,
     "all-MiniLM-L6-v2": lambda each: _english(each, "MiniLM"),
     "WordLlama": lambda each: partial(peers.cosines, peers.wordllama_vectors),
-    "model 1": _model_1,
     "bare": lambda each: peers.ours(each.lang).score_pairs,
     "fitted": after_fit,
     "fitted, with encoder": partial(after_fit, with_encoder=True),

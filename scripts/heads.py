@@ -1,27 +1,25 @@
 """Fit the rebuilt model's heads, or show what each family of features earns."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import typer
 
+from spacy_flexsts.compare.features import FEATURE_NAMES
 from spacy_flexsts.compare.head import Head
-from spacy_flexsts.compare.meaning import Meaning
-from spacy_flexsts.compare.model import Model
 from spacy_flexsts.compare.scorer import Scorer
 from spacy_flexsts.learn.metrics import mean_pearson
-from spacy_flexsts.models import DEFAULT
-from spacy_flexsts.storage import Array, write_bytes
+from spacy_flexsts.model import DEFAULT, Model
+from spacy_flexsts.storage import Array
 from spacy_flexsts.text.languages import CODES, MIXED
 
 from .benchmarks import ASSIN_BR, BENCHMARKS, split, training_files
 from .builders.calibration import calibrate
-from .rebuilt import analysed, rebuilt_model, tables_for
+from .rebuilt import analysed, rebuilt_model, tables_for, write_parameters
 from .results import publish
 
-NAMES = Meaning(DEFAULT).feature_names
+NAMES = FEATURE_NAMES
 _OVERALL_SHARES = {"pt": 0.0, "en": 0.2, MIXED: 0.1}
 """The training pairs share words, so a fit may trust the cosine less than other texts deserve."""
 _ASSIN_REPEATS = 3  # Its pairs are people's own, but ASSIN 2's captions and STS-B outnumber them.
@@ -30,8 +28,8 @@ Rows = Sequence[tuple[str, str, float]]
 
 
 def featurise(lang: str, rows: Rows, model: Model) -> tuple[Array, Array]:
-    scorer = Scorer(Meaning(model), tables_for(model, lang))
-    comparisons = scorer.compare(analysed(model, lang, rows))
+    scorer = Scorer(model.system, tables_for(model, lang))
+    comparisons = (each.measured for each in scorer.compare(analysed(model, lang, rows)))
     compared = zip(comparisons, (gold for _, _, gold in rows), strict=True)
     features, gold = zip(*((c.features, g) for c, g in compared if c.matches[0]), strict=True)
     return np.array(features), np.array(gold)
@@ -51,11 +49,9 @@ def training_rows(lang: str) -> Rows:
 def fitted_head(lang: str, features: Array, gold: Array, without: str = "") -> Head:
     """The fitted head, with a share of the score given to the cosine of the texts' vectors."""
     head = calibrate(features, gold, NAMES, without=without)
-    assert head.hidden
     share = 0 if without == "overall" else _OVERALL_SHARES[lang]
     weights = head.weights + share * (np.array(NAMES) == "overall: cosine")
-    hidden = replace(head.hidden, output=(1 - share) * head.hidden.output)
-    return Head(weights, (1 - share) * head.bias, hidden)
+    return replace(head.scaled(1 - share), weights=weights)
 
 
 @app.command()
@@ -63,8 +59,7 @@ def fit() -> None:
     model = rebuilt_model()
     for lang in (*CODES, MIXED):
         state = fitted_head(lang, *featurise(lang, training_rows(lang), model)).state()
-        numbers = {name: np.round(value, 6).tolist() for name, value in state.items()}
-        write_bytes(model.head_path(lang), json.dumps(numbers).encode())
+        write_parameters(model.path(f"head-{lang}.json"), state)
 
 
 @app.command()

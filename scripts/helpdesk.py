@@ -85,7 +85,6 @@ def search(split: str = "test") -> None:
         sets |= {"passages": practice.passages(), "products": practice.products()}
     systems: dict[str, Answer] = {
         "Index": by_search,
-        "Index, model 1": partial(by_search, system=peers.MODEL_1),
     }
     for peer in ("embed", "character TF-IDF", "WordLlama", "MiniLM"):
         systems[peer] = partial(by_cosine, peer)

@@ -13,14 +13,15 @@ import typer
 from spacy_flexsts.compare.scorer import Scorer
 from spacy_flexsts.io.corpus import nltk_texts
 from spacy_flexsts.learn.metrics import mean_pearson, pearson
-from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.papers.aligners import AllWithAll, Hungarian, Maximum
+from spacy_flexsts.papers.filtering import PapersAnalyser
 from spacy_flexsts.papers.iterative import AdaptSettings, Corpus, iterate
 from spacy_flexsts.papers.semantic import Vectors
 from spacy_flexsts.papers.symbolic import Symbolic
 from spacy_flexsts.storage import Array
 from spacy_flexsts.text.adaptation import Adaptation
-from spacy_flexsts.text.analyser import Analyser, Settings
+from spacy_flexsts.text.analyser import Settings
 from spacy_flexsts.text.tables import Tables
 from spacy_flexsts.text.vector_table import VectorTable
 
@@ -31,12 +32,12 @@ from .builders.teacher import sample_sentences
 from .results import METRICS, publish
 
 app = typer.Typer()
-ENGLISH = MODEL_1.knowledge("en")
-ANALYSE = cache(Analyser(ENGLISH, Settings(stop_words=[])))
+ENGLISH = DEFAULT.knowledge("en")
+ANALYSE = cache(PapersAnalyser(ENGLISH, Settings(stop_words=[])))
 SCORES = {
-    "S_A": Symbolic(MODEL_1, Vectors(), AllWithAll(), split_sentences=False),
-    "S_M": Symbolic(MODEL_1, Vectors(), Maximum(), normaliser="both", split_sentences=False),
-    "S_H": Symbolic(MODEL_1, Vectors(), Hungarian(), normaliser="shorter", split_sentences=False),
+    "S_A": Symbolic(Vectors(), AllWithAll(), split_sentences=False),
+    "S_M": Symbolic(Vectors(), Maximum(), normaliser="both", split_sentences=False),
+    "S_H": Symbolic(Vectors(), Hungarian(), normaliser="shorter", split_sentences=False),
 }
 DOMAINS = ("answers-forums", "answers-students", "belief", "headlines", "images", "mean")
 SLIDES = {

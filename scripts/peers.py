@@ -20,7 +20,6 @@ from .builders.teacher import TEACHER
 
 TRAINED = {"pt": "pt_core_news_md", "en": "en_core_web_md"}
 MINILMS = {"pt": TEACHER, "en": "sentence-transformers/all-MiniLM-L6-v2"}
-MODEL_1 = {"@misc": "flexsts.Meaning.v1"}
 Embed = Callable[[Sequence[str]], Array]
 Pairs = Sequence[tuple[str, str]]
 

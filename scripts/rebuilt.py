@@ -1,14 +1,16 @@
-"""The folder in which a model is built again. A released model's own files never change."""
+"""The folder in which a model is built again."""
 
+import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from spacy_flexsts.compare.comparison import TextPair
-from spacy_flexsts.compare.model import Model
-from spacy_flexsts.models import DEFAULT
+from spacy_flexsts.model import DEFAULT, Model
+from spacy_flexsts.storage import State, write_bytes
 from spacy_flexsts.text.languages import CODES, MIXED
 from spacy_flexsts.text.tables import Tables
 
@@ -21,7 +23,12 @@ def rebuilt_model() -> Model:
     for file in DEFAULT.path("").iterdir():
         if not (FOLDER / file.name).exists():
             shutil.copyfile(file, FOLDER / file.name)
-    return replace(DEFAULT, name="rebuilt", folder=FOLDER.absolute())
+    return Model(FOLDER.absolute())
+
+
+def write_parameters(path: Path, state: State) -> None:
+    plain = {k: v if k == "names" else np.round(v, 6).tolist() for k, v in state.items()}
+    write_bytes(path, json.dumps(plain).encode())
 
 
 def tables_for(model: Model, lang: str) -> Tables:

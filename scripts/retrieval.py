@@ -1,7 +1,6 @@
 """Top-1 accuracy of search: each first text of a close pair looks for its partner."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +29,6 @@ def by_characters(lang: str, queries: Sequence[str], texts: Sequence[str]) -> li
 
 FINDERS: dict[str, Finder] = {
     "Index": by_index,
-    "Index, model 1": partial(by_index, system=peers.MODEL_1),
     "character TF-IDF": by_characters,
     "BM25": lambda lang, queries, texts: list(peers.bm25(queries, texts).argmax(axis=1)),
     "MiniLM": lambda lang, queries, texts: list(

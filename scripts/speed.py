@@ -44,6 +44,7 @@ def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
     nlp = peers.pipeline("pt")
     if name == "tokenizer":
         return lambda: [nlp.tokenizer(text) and None for pair in pairs for text in pair]
+    component = similarity_of(spacy.load(TRAINING / name) if name in OURS else nlp)
     if name == "loop":
         docs = [(nlp(a), nlp(b)) for a, b in pairs]
         return lambda: [a._.sts(b) for a, b in docs]
@@ -56,9 +57,6 @@ def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
     if name == "character TF-IDF":
         peers.character_vectoriser()
         return lambda: peers.character_tfidf(pairs)
-    if name == "model 1":
-        nlp = peers.pipeline("pt", system=peers.MODEL_1)
-    component = similarity_of(spacy.load(TRAINING / name) if name in OURS else nlp)
     methods: dict[str, Callable[[peers.Pairs], Any]] = {
         "embed": partial(peers.cosines, component.embed),
         "relate_pairs": component.relate_pairs,
@@ -91,7 +89,7 @@ def rates(rounds: int = 5) -> None:
     turns = [{name: call("speed", "rate", name).result for name in quick} for _ in range(rounds)]
     found = {name: median(turn[name] for turn in turns) for name in quick}
     found["plain Python"] = run(_FROM_SOURCE).result
-    for name in ("model 1", "loop", "MiniLM", "character TF-IDF", *OURS):
+    for name in ("loop", "MiniLM", "character TF-IDF", *OURS):
         found[name] = call("speed", "rate", name, with_torch=name == "MiniLM").result
     table = {
         name: {
@@ -257,7 +255,7 @@ def plot() -> None:
     for name, marker in zip((name for name in speeds if name in accuracy), cycle("o^sDvPX<>")):
         pearson = (accuracy[name]["ASSIN BR"] + accuracy[name]["ASSIN PT"]) / 2
         label = {"bare": "spacy-flexsts, default"}.get(name, name)
-        colour = None if name in (*OURS, "bare", "model 1") else "gray"
+        colour = None if name in (*OURS, "bare") else "gray"
         pyplot.scatter(
             speeds[name]["pairs a second"], pearson, 50, colour, marker=marker, label=label
         )

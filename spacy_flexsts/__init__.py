@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .explain.explanation import Explanation
-    from .explain.findings import Disagreement, Excerpt, Link, Relation
+    from .explain.findings import Disagreement, Link
     from .index.collection import Record
     from .index.duplicates import Duplicates, Pair
     from .index.hits import Hit, Match
     from .learn.fitting import FitReport, Quality
     from .learn.relation_fitting import RelationReport
     from .pipeline.index import Index
+    from .relate.relation import Relation, SentenceVerdict
+    from .text.excerpts import Excerpt
     from .text.terms import Term
 
 __all__ = [
@@ -29,12 +31,15 @@ __all__ = [
     "Record",
     "Relation",
     "RelationReport",
+    "SentenceVerdict",
     "Term",
 ]
 _MODULES = {
     "text.terms": ("Term",),
     "explain.explanation": ("Explanation",),
-    "explain.findings": ("Disagreement", "Excerpt", "Link", "Relation"),
+    "explain.findings": ("Disagreement", "Link"),
+    "relate.relation": ("Relation", "SentenceVerdict"),
+    "text.excerpts": ("Excerpt",),
     "learn.fitting": ("FitReport", "Quality"),
     "pipeline.index": ("Index",),
     "index.duplicates": ("Duplicates", "Pair"),

@@ -18,7 +18,7 @@ Array = NDArray[Any]
 State = dict[str, Any]
 """Arrays and JSON values by name."""
 
-FORMAT = 2
+FORMAT = 3
 
 
 def pack(kind: str, state: Mapping[str, Any], *, compress: bool = False) -> bytes:

@@ -5,7 +5,7 @@ import pytest
 import spacy
 from hypothesis import settings
 
-from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.model import DEFAULT
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -68,7 +68,7 @@ def sts(bare):
 
 @pytest.fixture(scope="session")
 def knowledge():
-    return {lang: MODEL_1.knowledge(lang) for lang in ("pt", "en")}
+    return {lang: DEFAULT.knowledge(lang) for lang in ("pt", "en")}
 
 
 @pytest.fixture(scope="session")

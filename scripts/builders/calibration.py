@@ -39,21 +39,24 @@ def calibrate(
         "hidden": (0, np.where(is_hidden, np.inf, 0)),
         "output": (0, np.inf),
     }
-    network = _starting_head(lowest, is_hidden).network()
+    network = _starting_head(names, lowest, is_hidden).network()
     _train(network, ((features - mean) / spread).astype(np.float32), gold, bounds, steps)
-    head = Head.from_network(network)
-    assert head.hidden
-    weights = head.hidden.weights / spread  # so that the head reads the features as they are
-    hidden = Hidden(weights, head.hidden.biases - weights @ mean, head.hidden.output)
-    return Head(head.weights, head.bias, hidden)
+
+    def param(layer: str, name: str) -> Array:
+        return np.array(network.get_ref(layer).get_param(name), float)
+
+    weights = param("hidden", "W") / spread  # so that the head reads the features as they are
+    hidden = Hidden(weights, param("hidden", "b") - weights @ mean, param("output", "W")[0])
+    bias = param("linear", "b") + param("output", "b")
+    return Head(names, features.mean(axis=0), param("linear", "W")[0], bias.item(), hidden)
 
 
-def _starting_head(linear: Array, is_hidden: Array) -> Head:
+def _starting_head(names: Sequence[str], linear: Array, is_hidden: Array) -> Head:
     weights = np.random.default_rng(0).random((_UNITS, len(is_hidden))) ** 3 * is_hidden
     hidden = Hidden(
         4 * weights / is_hidden.sum(), np.linspace(-2, 2, _UNITS), np.full(_UNITS, 0.5 / _UNITS)
     )
-    return Head(linear, 0.5, hidden)
+    return Head(names, np.zeros(len(names)), linear, 0.5, hidden)
 
 
 def _train(

@@ -38,7 +38,7 @@ def main(share: float = 1.0, checkpoints: Path = Path("training/judge")) -> None
         parts = in_parts([example for _, example in drawn], model, vocabulary, random)
         for line in train(network, parts, plan, checkpoints / f"{plan.name}.pt"):
             print(line, flush=True)
-    write_bytes(model.path("judge.npz"), pack("judge", network.exported(), compress=True))
+    write_bytes(model.path("judge.npz"), pack("judge", network.exported()))
 
 
 if __name__ == "__main__":

@@ -40,7 +40,9 @@ def choose_entries(
     for row, word in enumerate(words):
         weights = Counter[int]()
         for translation, weight in mixtures[word].items():
-            pieces = [p for w in translation.lower().split() for p in english.pieces(WORD_START + w)]
+            pieces = [
+                p for w in translation.lower().split() for p in english.pieces(WORD_START + w)
+            ]
             for piece in pieces:
                 weights[piece] += weight / len(pieces)  # type: ignore[assignment]
         for column, (piece, weight) in enumerate(weights.most_common(_SOURCES)):

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
-from spacy_flexsts.compare.model import Model
+from spacy_flexsts.model import Model
 from spacy_flexsts.relate.labels import LABELS, SWAPPED, label_named, stands_for
 from spacy_flexsts.text.languages import CODES
 from spacy_flexsts.text.terms import scrambled
@@ -63,7 +63,9 @@ class Sources:
                 chance = 1 if allowed == SAME or is_close else 0.6 if y.mark == "p" else 0.15
                 if random.random() < chance * (1 if has_extension else 0.5):
                     langs = random.choices(list(product(CODES, CODES)), [60, 2, 2, 36])[0]
-                    a, b = (self._typed(line, lang) for line, lang in zip((x, y), langs, strict=True))
+                    a, b = (
+                        self._typed(line, lang) for line, lang in zip((x, y), langs, strict=True)
+                    )
                     yield Example(a, b, allowed, (langs[0], langs[1]))
 
     def claims(self) -> Iterator[Example]:
@@ -89,7 +91,9 @@ class Sources:
             kind = random.choices(("retyped", "translated", "asked", "added"), (4, 1, 3, 2))[0]
             if kind == "retyped":
                 hasty = text.rstrip("?") if random.random() < 0.5 else text
-                yield Example(text, retyped(retyped(hasty, lang, random), lang, random), SAME, langs)
+                yield Example(
+                    text, retyped(retyped(hasty, lang, random), lang, random), SAME, langs
+                )
             elif kind == "translated":
                 yield Example(line.pt, line.en, SAME, ("pt", "en"))
             elif kind == "added":

@@ -31,7 +31,9 @@ def retyped(text: str, lang: str, random: Random) -> str:
         word = random.choice(long_words)
         at = random.randrange(word.start() + 2, word.end() - 1)
         first, second = text[at : at + 2]
-        text = text[:at] + random.choice([second, first * 2 + second, second + first]) + text[at + 2 :]
+        text = (
+            text[:at] + random.choice([second, first * 2 + second, second + first]) + text[at + 2 :]
+        )
     if random.random() < 0.25:
         text = f"{random.choice(_OPENINGS[lang].split('|')).strip()} {text}"
     if random.random() < 0.2:

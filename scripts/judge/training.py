@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from spacy_flexsts.compare.model import Model
+from spacy_flexsts.model import Model
 from spacy_flexsts.relate.labels import LABELS
 from spacy_flexsts.relate.vocabulary import Coded, Passage, Vocabulary
 from spacy_flexsts.storage import replacing

@@ -46,7 +46,9 @@ def evaluate(
     results = {}
     with reading.options(columns, gold=gold, scale=scale) as options:
         if path:
-            index = pipeline.spec_of_index(path).load_index()
+            from ..pipeline.parallel import loaded
+
+            index = loaded(pipeline.spec_of_index(path))
             for file in files or [path]:
                 results[str(file)] = quality(trials_of(index, file if files else None, options))
         else:
@@ -130,7 +132,9 @@ def threshold(
         raise ValueError("Give one file of labelled rows, or an index with labels.")
     with reading.options(columns, gold=gold, scale=scale) as options:
         if path:
-            index = pipeline.spec_of_index(path).load_index()
+            from ..pipeline.parallel import loaded
+
+            index = loaded(pipeline.spec_of_index(path))
             scores, is_right = outcomes(trials_of(index, next(iter(files), None), options))
             use = "--min-confidence" if index.all_labels() else "--min-score"
         else:

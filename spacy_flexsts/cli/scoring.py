@@ -26,7 +26,7 @@ def compare(
 
     nlp = pipeline.spec().load()
     explanation = nlp(a)._.sts_explain(nlp(b))
-    label = nlp(a)._.sts_relation(nlp(b)).label if relation else ""
+    label = (explanation.relation or nlp(a)._.sts_relation(nlp(b))).label if relation else ""
     if html:
         write_bytes(html, explanation.to_html().encode())
     if as_json:
@@ -65,7 +65,9 @@ def score(
         raise ValueError("--two-labels goes with --relation and an --output that ends in .xml.")
     workers = Workers(pipeline.spec(), n_process, scheduler, note)
     if relation:
-        loaded(workers.spec).required_relator()  # refuses model 1 before anything is printed
+        loaded(
+            workers.spec
+        ).required_relator()  # refuses a paper's system before anything is printed
     with reading.options(columns) as options, open_table(file, PAIRS, options) as table:
         kept, sent = tee(table)
         found = tracked(workers.cells((texts for _, texts in sent), relation), "Scoring")

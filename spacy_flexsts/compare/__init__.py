@@ -1,1 +1,1 @@
-"""From links to a score: the papers' formulas, and the default system's features and heads."""
+"""Two prepared texts to a comparison: links, conflicts, features and the score."""

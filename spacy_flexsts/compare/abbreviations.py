@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..text.terms import Term, Word
+from . import rules
 from .alignment import RuleLink, View
-from .rules import Rules
 
 _VOWELS: Final = re.compile("[aeiouyáéíóúâêôãõ]")
 _MOST_JOINED: Final = 5  # terms
 
 
-def abbreviations(view: View, rules: Rules) -> Iterator[RuleLink]:
+def abbreviations(view: View) -> Iterator[RuleLink]:
     """Link acct to account: the short form's letters are the long one's, in order."""
     for i in view.unmatched:
         short = view.own.terms[i]
@@ -22,7 +22,7 @@ def abbreviations(view: View, rules: Rules) -> Iterator[RuleLink]:
         for j in view.other_unmatched:
             long = view.other.words[j]
             if len(short.norm) + 2 <= len(long.norm) <= 20 and pattern.match(long.plain):
-                yield RuleLink(view.cell(i, j), rules.acronym_strength, "abbreviation")
+                yield RuleLink(view.cell(i, j), rules.ACRONYM_STRENGTH, "abbreviation")
 
 
 def _may_be_short(term: Term, view: View) -> bool:
@@ -44,7 +44,7 @@ def _opens_with_consonants(term: Term) -> bool:
     return not _VOWELS.search(term.norm[:3])
 
 
-def joined_terms(view: View, rules: Rules) -> Iterator[RuleLink]:
+def joined_terms(view: View) -> Iterator[RuleLink]:
     """Link a term to a run of the other side's that spells it: ABC1234 and ABC 1234."""
     own, other = view.own.words, view.other.words
     wanted = {own[i].plain: i for i in view.unmatched if len(own[i].plain) > 3}
@@ -64,7 +64,7 @@ def _run_that_spells(whole: str, words: list[Word], first: int) -> list[int]:
     return []
 
 
-def equal_amounts(view: View, rules: Rules) -> Iterator[RuleLink]:
+def equal_amounts(view: View) -> Iterator[RuleLink]:
     """Link half to 50%, and a number to the ordinal that was typed without its sign."""
     for i in view.own.values:
         own = view.own.words[i]
@@ -75,7 +75,7 @@ def equal_amounts(view: View, rules: Rules) -> Iterator[RuleLink]:
             if (is_share and abs(float(own.stem) - 100 * float(theirs.stem)) < 1e-6) or (
                 own.kind == "ordinal" and own.norm == f"{theirs.lemma}º" and _next(view, i, j)
             ):
-                yield RuleLink(view.cell(i, j), rules.date_part_strength, "compatible value")
+                yield RuleLink(view.cell(i, j), rules.DATE_PART_STRENGTH, "compatible value")
 
 
 def _next(view: View, i: int, j: int) -> bool:

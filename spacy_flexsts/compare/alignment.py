@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from mypy_extensions import mypyc_attr
 
-from ..papers.aligners import MaximumInContext
 from ..storage import Array
 from ..text.profile import Profile
 from ..text.thesaurus import SharedConcept
-from .rules import Rules
+from . import rules
 
 Cell = tuple[int, int]
 """The position of a term of a, and that of a term of b."""
@@ -60,9 +59,16 @@ class View:
         return (other, own) if self.is_b else (own, other)
 
     def partners(self) -> list[int]:
-        """For each of its own terms, the position of the best match."""
-        _, columns = MaximumInContext()(self.matrix, self.own.sentence, self.other.sentence)
-        return list(columns.tolist())
+        """For each of its own terms, the position of the best match.
+
+        A tie goes to the one whose neighbours match, and then to the nearest.
+        """
+        matrix = self.matrix
+        rows, columns = (np.arange(size) / size for size in matrix.shape)
+        ranked = matrix - 1e-9 * np.abs(rows[:, None] - columns)
+        ranked[:-1, :-1] += 2e-6 * matrix[1:, 1:]
+        ranked[1:, 1:] += 1e-6 * matrix[:-1, :-1]
+        return list(ranked.argmax(axis=1).tolist())
 
 
 @mypyc_attr(acyclic=True)
@@ -72,7 +78,6 @@ class Alignment:
 
     a: Profile
     b: Profile
-    rules: Rules
     matrix: Array  # (terms of a, terms of b): the strength of each link
     by_form: Array  # the same, by form and stem alone
     cosines: Array
@@ -98,7 +103,7 @@ class Alignment:
         matrix, reasons = self.matrix.copy(), dict(self.reasons)
         for cell, strength, reason in links:
             matrix[cell] = max(matrix[cell], strength)
-            if strength >= self.rules.matched:
+            if strength >= rules.MATCHED:
                 reasons.setdefault(cell, reason)
         return self.relinked(matrix, reasons, self.phrases)
 
@@ -113,7 +118,6 @@ class Alignment:
         return Alignment(
             self.a,
             self.b,
-            self.rules,
             matrix,
             self.by_form,
             self.cosines,
@@ -131,5 +135,5 @@ class Alignment:
         return [
             (*cell, self.reasons.get(cell, "phrase" if cell in self.phrases else "vector"))
             for cell in cells
-            if self.matrix[cell] >= self.rules.shown
+            if self.matrix[cell] >= rules.SHOWN
         ]

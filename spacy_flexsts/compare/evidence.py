@@ -12,7 +12,6 @@ from .alignment import Alignment
 from .conflicts.conflict import Conflict
 from .grid import Grid, Terms
 from .phrase_links import Wording
-from .rules import Rules
 from .weighting import TermArrays
 
 
@@ -21,7 +20,7 @@ class Side(NamedTuple):
 
     terms: Terms
     profiles: Sequence[Profile]
-    wordings: Sequence[Wording]  # if the model has an embedder
+    wordings: Sequence[Wording]
     arrays: TermArrays
     by_meaning: Array  # for each term, the strength of its best link
     by_form: Array  # the same, by form and stem alone
@@ -34,7 +33,6 @@ class Side(NamedTuple):
 class Evidence(NamedTuple):
     """A batch of pairs."""
 
-    rules: Rules
     grid: Grid
     alignments: Sequence[Alignment]
     sides: tuple[Side, Side]

@@ -14,6 +14,8 @@ import numpy as np
 from ..batching import ranges
 from ..storage import Array
 from ..text.terms import Word
+from . import rules
+from .conflicts.conflict import MAJOR_KINDS, MINOR_KINDS
 from .evidence import Evidence, Features, Side
 from .grid import Terms
 
@@ -40,7 +42,7 @@ def lower_and_higher(x: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _coverages_by_side(batch: Evidence) -> list[Array]:
-    of_a, of_b = (_coverages_and_remainders(side, batch.rules.on_topic) for side in batch.sides)
+    of_a, of_b = (_coverages_and_remainders(side, rules.ON_TOPIC) for side in batch.sides)
     found = []
     for (coverage_a, remainder_a), (coverage_b, remainder_b) in zip(of_a, of_b, strict=True):
         lesser, greater = lower_and_higher(remainder_a, remainder_b)
@@ -91,7 +93,7 @@ def _rarity_shared_by_form(batch: Evidence) -> Array:
 def _shared_weight(batch: Evidence) -> list[Array]:
     """Two long texts that agree are better evidence than two short ones."""
     shared = _rarity_shared_by_form(batch)
-    return [shared / (shared + batch.rules.half_shared_weight)]
+    return [shared / (shared + rules.HALF_SHARED_WEIGHT)]
 
 
 def _vectors(batch: Evidence) -> list[Array]:
@@ -182,15 +184,6 @@ def _dice(a: tuple[Array, Array], b: tuple[Array, Array]) -> Array:
     return np.asarray(2 * (both - sizes(members)) / both)
 
 
-def _shared_bigrams(batch: Evidence) -> list[Array]:
-    """Dice over neighbouring stems, each where it first occurs, and the sentence's two ends."""
-    of_a, of_b = (
-        [set(pairwise(["", *dict.fromkeys(profile.stems), ""])) for profile in side.profiles]
-        for side in batch.sides
-    )
-    return [np.array([2 * len(x & y) / (len(x) + len(y)) for x, y in zip(of_a, of_b, strict=True)])]
-
-
 @dataclass(frozen=True)
 class _ConflictCosts:
     """Minus the cost of each kind of conflict, which is 0 up to a coverage of c₀.
@@ -202,7 +195,7 @@ class _ConflictCosts:
     kinds: Sequence[str]
 
     def __call__(self, batch: Evidence) -> list[Array]:
-        least, coverage = batch.rules.conflicts_cost_from, batch.coverage
+        least, coverage = rules.CONFLICTS_COST_FROM, batch.coverage
         is_found = np.zeros((len(self.kinds), len(coverage)))
         for pair in np.flatnonzero(coverage > least).tolist():
             for conflict in batch.conflicts[pair]():
@@ -238,4 +231,18 @@ OVERALL = Features(
 )
 OPPOSITES = Features(("opposites: any",), _opposites)
 TRIGRAMS = Features(("spelling: trigrams",), _shared_trigrams)
-BIGRAMS = Features(("order: bigrams",), _shared_bigrams)
+
+FEATURES: Final = (
+    COVERAGE,  # The first says how well two sentences match.
+    COVERAGES_BY_SIDE,
+    REMAINDERS_BY_CLASS,
+    SHARED_WEIGHT,
+    VECTORS,
+    TRIGRAMS,
+    conflict_costs(*MAJOR_KINDS),
+    OVERALL,
+    OPPOSITES,
+    # A substitution costs enough already, by the words that it leaves unmatched.
+    conflict_costs(*MINOR_KINDS, family="details"),
+)
+FEATURE_NAMES: Final = tuple(name for group in FEATURES for name in group.names)

@@ -1,7 +1,7 @@
 """The regression head: features in, a score out. It runs, and is trained, as a thinc model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -41,15 +41,43 @@ class Trees:
             nodes = self.children[nodes, is_over.astype(np.intp)]
         return np.asarray(self.value[nodes].sum(axis=1))
 
+    def reading(self, columns: Array, means: Array) -> "Trees":
+        """With each feature in a new column, or for column -1, held at its mean."""
+        at_mean = self.children[
+            np.arange(len(self.value)), 1 * (means[self.feature] > self.threshold)
+        ]
+        children = np.where(columns[self.feature, None] < 0, at_mean[:, None], self.children)
+        return replace(self, feature=columns[self.feature].clip(0), children=children)
+
 
 @dataclass(frozen=True, eq=False)
 class Head:
     """The parameters of a sum: a linear part, and optionally a hidden layer and boosted trees."""
 
+    names: Sequence[str]  # of its features
+    means: Array  # of those, in the pairs that it was fitted on
     weights: Array
     bias: float
     hidden: Hidden | None = None
     trees: Trees | None = None
+
+    def reading(self, names: Sequence[str]) -> "Head":
+        """The same head for other features. A new one has no weight; a lost one is at its mean."""
+        columns = np.array([names.index(name) if name in names else -1 for name in self.names])
+        moved, lost = columns[:, None] == np.arange(len(names)), self.means * (columns < 0)
+        hidden = self.hidden and Hidden(
+            self.hidden.weights @ moved,
+            self.hidden.biases + self.hidden.weights @ lost,
+            self.hidden.output,
+        )
+        trees = self.trees and self.trees.reading(columns, self.means)
+        bias = self.bias + float(self.weights @ lost)
+        return Head(names, self.means @ moved, self.weights @ moved, bias, hidden, trees)
+
+    def scaled(self, factor: float) -> "Head":
+        """With its bias and its hidden layer scaled. The linear part holds the conflicts' costs."""
+        hidden = self.hidden and replace(self.hidden, output=factor * self.hidden.output)
+        return replace(self, bias=factor * self.bias, hidden=hidden)
 
     def network(self) -> Network:
         """A new thinc model with these parameters. Its refs are linear, hidden and output."""
@@ -66,17 +94,6 @@ class Head:
             network.set_ref(name, layer)
         return network
 
-    @classmethod
-    def from_network(cls, network: Network) -> "Head":
-        """The parameters of a model, with a hidden layer, that `network` made."""
-
-        def param(layer: str, name: str) -> Array:
-            return np.array(network.get_ref(layer).get_param(name), float)
-
-        hidden = Hidden(param("hidden", "W"), param("hidden", "b"), param("output", "W")[0])
-        bias = param("linear", "b") + param("output", "b")
-        return cls(param("linear", "W")[0], bias.item(), hidden)
-
     def predict(self, features: Array) -> Array:
         """A score for each row, not yet clipped."""
         return np.asarray(self._predictor.predict(features.astype(np.float32))[:, 0], float)
@@ -86,10 +103,15 @@ class Head:
         return row_by_row(self.network())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Head, (self.weights, self.bias, self.hidden, self.trees)
+        return Head, (self.names, self.means, self.weights, self.bias, self.hidden, self.trees)
 
     def state(self) -> State:
-        state = {"weights": self.weights, "bias": self.bias}
+        state = {
+            "names": list(self.names),
+            "means": self.means,
+            "weights": self.weights,
+            "bias": self.bias,
+        }
         for name, each in (("hidden", self.hidden), ("trees", self.trees)):
             state |= nest(name, vars(each)) if each else {}
         return state
@@ -98,6 +120,8 @@ class Head:
     def from_state(cls, state: State) -> "Head":
         hidden, trees = part("hidden", state), part("trees", state)
         return cls(
+            state["names"],
+            state["means"],
             state["weights"],
             state["bias"],
             Hidden(**hidden) if hidden else None,

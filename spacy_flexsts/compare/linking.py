@@ -1,6 +1,7 @@
 """Link synonyms, dates, misspellings and acronyms by rule."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Final
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -9,13 +10,11 @@ from ..text.calendar import date_parts
 from ..text.profile import Profile
 from ..text.terms import Word
 from ..text.thesaurus import SharedConcept
+from . import rules
+from .abbreviations import abbreviations, equal_amounts, joined_terms
 from .alignment import Alignment, RuleLink, View
 from .grid import Grid
-from .rules import Rules
 from .similarities import Similarities
-
-Linker = Callable[[View, Rules], Iterable[RuleLink]]
-"""A rule that links terms of one side to the other's."""
 
 
 def align(
@@ -23,8 +22,6 @@ def align(
     a: Sequence[Profile],
     b: Sequence[Profile],
     similar: Similarities,
-    rules: Rules,
-    linkers: Sequence[Linker],
 ) -> list[Alignment]:
     """The rules look only at the terms that have no partner of the same form or stem."""
     form_a, form_b = grid.best(similar.by_form)
@@ -34,31 +31,28 @@ def align(
     for x, y, matrix, by_form, cosines, rows, columns in zip(
         a, b, *matrices, *unmatched, strict=True
     ):
-        synonyms, antonyms = x.knowledge.relations.between(
-            x.words, y.words, rows, columns, y.knowledge.relations
+        synonyms, antonyms = x.knowledge.thesaurus.between(
+            x.words, y.words, rows, columns, y.knowledge.thesaurus
         )
-        plain = Alignment(x, y, rules, matrix, by_form, cosines, rows, columns, {}, antonyms, {})
-        found.append(_with_rule_links(plain, synonyms, linkers) if rows and columns else plain)
+        plain = Alignment(x, y, matrix, by_form, cosines, rows, columns, {}, antonyms, {})
+        found.append(_with_rule_links(plain, synonyms) if rows and columns else plain)
     return found
 
 
-def _with_rule_links(
-    plain: Alignment, synonyms: list[SharedConcept], linkers: Sequence[Linker]
-) -> Alignment:
+def _with_rule_links(plain: Alignment, synonyms: list[SharedConcept]) -> Alignment:
     links = [*_synonyms(plain, synonyms), *_parts_of_dates(plain)]
     for view in plain.views():
-        for linker in linkers:
-            links += linker(view, plain.rules)
+        for linker in _LINKERS:
+            links += linker(view)
     return plain.with_links(links) if links else plain
 
 
 def _synonyms(alignment: Alignment, synonyms: list[SharedConcept]) -> Iterator[RuleLink]:
     """WordNet's senses include rare ones, so there the vectors must agree a little too."""
-    rules = alignment.rules
     for shared in synonyms:
-        cell, strength = (shared.i, shared.j), rules.synonym_strength
+        cell, strength = (shared.i, shared.j), rules.SYNONYM_STRENGTH
         if shared.source == "wordnet":
-            strength = min(strength, rules.wordnet_strength + float(alignment.cosines[cell]))
+            strength = min(strength, rules.WORDNET_STRENGTH + float(alignment.cosines[cell]))
         yield RuleLink(cell, strength, "synonym")
 
 
@@ -68,7 +62,7 @@ def _parts_of_dates(alignment: Alignment) -> Iterator[RuleLink]:
     for i in a.values:
         for j in b.values:
             if _is_part_of_date(a.words[i], b.words[j]):
-                yield RuleLink((i, j), alignment.rules.date_part_strength, "compatible value")
+                yield RuleLink((i, j), rules.DATE_PART_STRENGTH, "compatible value")
 
 
 def _is_part_of_date(x: Word, y: Word) -> bool:
@@ -80,30 +74,30 @@ def _is_part_of_date(x: Word, y: Word) -> bool:
     return parts_x <= parts_y or parts_y <= parts_x
 
 
-def misspellings(view: View, rules: Rules) -> Iterator[RuleLink]:
+def misspellings(view: View) -> Iterator[RuleLink]:
     """Only a rare or corrected word may be a misspelling: hired is not fired."""
     own, other = view.own.words, view.other
     for i in view.unmatched:
         word = own[i]
         is_corrected = word.base not in (word.norm, word.lemma)
-        is_doubtful = is_corrected or word.weight > rules.least_misspelt_rarity
-        if not (is_doubtful and word.kind == "word" and len(word.norm) <= rules.longest_misspelt):
+        is_doubtful = is_corrected or word.weight > rules.LEAST_MISSPELT_RARITY
+        if not (is_doubtful and word.kind == "word" and len(word.norm) <= rules.LONGEST_MISSPELT):
             continue
         forms = {j: other.words[j].norm for j in view.other_unmatched if j not in other.values}
         nearest = process.extractOne(
             word.norm,
             forms,
             scorer=OSA.normalized_similarity,
-            score_cutoff=rules.least_spelling_similarity,
+            score_cutoff=rules.LEAST_SPELLING_SIMILARITY,
         )
         if nearest:
             _, similarity, j = nearest
             yield RuleLink(
-                view.cell(i, j), min(similarity, rules.most_spelling_strength), "spelling"
+                view.cell(i, j), min(similarity, rules.MOST_SPELLING_STRENGTH), "spelling"
             )
 
 
-def acronyms(view: View, rules: Rules) -> Iterator[RuleLink]:
+def acronyms(view: View) -> Iterator[RuleLink]:
     """Link a word to a run of the other side's terms, mostly unmatched, whose initials spell it."""
     initials = "".join([word.norm[:1] for word in view.other.words])
     for i in view.unmatched:
@@ -112,7 +106,7 @@ def acronyms(view: View, rules: Rules) -> Iterator[RuleLink]:
             continue
         may_be_acronym = term.text.isupper() or term.word.pos in ("", "PROPN")
         if not (
-            may_be_acronym and 1 < len(term.norm) <= rules.longest_acronym and term.kind == "word"
+            may_be_acronym and 1 < len(term.norm) <= rules.LONGEST_ACRONYM and term.kind == "word"
         ):
             continue
         expansion = range(first, first + len(term.norm))
@@ -122,19 +116,23 @@ def acronyms(view: View, rules: Rules) -> Iterator[RuleLink]:
         if (
             is_marked
             or len(expansion) > 2
-            or term.word.weight > rules.least_unmarked_acronym_rarity
+            or term.word.weight > rules.LEAST_UNMARKED_ACRONYM_RARITY
         ):
             for j in expansion:
-                yield RuleLink(view.cell(i, j), rules.acronym_strength, "acronym")
+                yield RuleLink(view.cell(i, j), rules.ACRONYM_STRENGTH, "acronym")
 
 
-def translations(view: View, rules: Rules) -> Iterator[RuleLink]:
+def translations(view: View) -> Iterator[RuleLink]:
     """Between two languages, link the words that are each other's nearest, if they are near."""
     if view.is_b or view.own.knowledge is view.other.knowledge:
         return
     nearest, back = view.cosines.argmax(axis=1).tolist(), view.cosines.argmax(axis=0).tolist()
     for i in view.unmatched:
         j = nearest[i]
-        if back[j] == i and view.cosines[i, j] >= rules.least_translation_cosine:
-            strength = max(rules.matched, rules.cosine_strength * float(view.cosines[i, j]))
+        if back[j] == i and view.cosines[i, j] >= rules.LEAST_TRANSLATION_COSINE:
+            strength = max(rules.MATCHED, rules.COSINE_STRENGTH * float(view.cosines[i, j]))
             yield RuleLink((i, j), strength, "translation")
+
+
+_LINKERS: Final = (misspellings, acronyms, abbreviations, joined_terms, equal_amounts, translations)
+"""Each links terms of one side to the other's."""

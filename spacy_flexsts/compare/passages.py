@@ -13,7 +13,7 @@ import numpy as np
 
 from ..batching import total_length
 from ..text.terms import Sentence, Term, Text, scrambled
-from .comparison import Comparison, SentenceMatch, TextPair
+from .comparison import Measurement, SentenceMatch, TextPair
 from .partners import partner_pairs
 
 
@@ -90,7 +90,7 @@ def align_sentences(
     pairs: Sequence[TextPair],
     match: Callable[[Iterator[tuple[Sentence, Sentence]]], Iterator[SentenceMatch]],
     passages: Passages,
-) -> Iterator[Comparison | None]:
+) -> Iterator[Measurement | None]:
     """Each sentence takes its best match (formula 2), and the features are averaged (formula 4).
 
     `match` compares a stream of pairs of sentences. A pair in which a text has no terms gives None.
@@ -103,7 +103,7 @@ def align_sentences(
         if len(cells) == 1:
             only = next(matches)
             from_a, from_b = only.features
-            yield Comparison(
+            yield Measurement(
                 from_a if from_a is from_b else (from_a + from_b) / 2, ([only], [only])
             )
         elif cells:
@@ -125,7 +125,7 @@ def _candidate_pairs(
 
 def _averaged(
     matches: Iterable[tuple[tuple[int, int], SentenceMatch]], weights: list[float]
-) -> Comparison:
+) -> Measurement:
     best: tuple[dict[int, SentenceMatch], dict[int, SentenceMatch]] = ({}, {})
     for pair, found in matches:
         for side, at in enumerate(pair):
@@ -133,4 +133,4 @@ def _averaged(
                 best[side][at] = found
     best_of_a, best_of_b = ([chosen[at] for at in sorted(chosen)] for chosen in best)
     features = [m.features[0] for m in best_of_a] + [m.features[1] for m in best_of_b]
-    return Comparison(np.average(features, axis=0, weights=weights), (best_of_a, best_of_b))
+    return Measurement(np.average(features, axis=0, weights=weights), (best_of_a, best_of_b))

@@ -10,6 +10,7 @@ from ..storage import Array
 from ..text.embedder import Embedder
 from ..text.profile import Profile
 from ..text.terms import Sentence, Token
+from . import rules
 from .alignment import Alignment, PhraseLink
 from .grid import Grid
 
@@ -51,10 +52,9 @@ def with_phrases(
     grid: Grid, alignments: list[Alignment], a: list[Wording], b: list[Wording]
 ) -> list[Alignment]:
     """Like a link by vectors, one by phrases raises a strength, but makes no two words equal."""
-    rules = alignments[0].rules
     best_a, best_b = grid.best(grid.cells([each.matrix for each in alignments]))
-    loose_a = grid.a.positions(best_a < rules.matched)
-    loose_b = grid.b.positions(best_b < rules.matched)
+    loose_a = grid.a.positions(best_a < rules.MATCHED)
+    loose_b = grid.b.positions(best_b < rules.MATCHED)
     tried, units_a, units_b = [], [], []
     for pair, alignment in enumerate(alignments):
         own, theirs = _words(alignment.a, loose_a[pair]), _words(alignment.b, loose_b[pair])
@@ -69,7 +69,7 @@ def with_phrases(
     vectors_a, vectors_b = _directions(units_a, a[0].embedder), _directions(units_b, b[0].embedder)
     linked = list(alignments)
     for pair, own, theirs, x, y in zip(tried, units_a, units_b, vectors_a, vectors_b, strict=True):
-        linked[pair] = _linked(alignments[pair], own, theirs, rules.cosine_strength * x.dot(y.T))
+        linked[pair] = _linked(alignments[pair], own, theirs, rules.COSINE_STRENGTH * x.dot(y.T))
     return linked
 
 
@@ -116,8 +116,8 @@ def _directions(units: list[list[_Unit]], embedder: Embedder) -> list[Array]:
 def _linked(
     alignment: Alignment, own: list[_Unit], theirs: list[_Unit], strengths: Array
 ) -> Alignment:
-    rules, matrix, phrases = alignment.rules, alignment.matrix, {}
-    rows, columns = (strengths >= rules.least_phrase_strength).nonzero()
+    matrix, phrases = alignment.matrix, {}
+    rows, columns = (strengths >= rules.LEAST_PHRASE_STRENGTH).nonzero()
     for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         x, y = own[row], theirs[column]
         if " " not in x.piece + y.piece:
@@ -126,7 +126,7 @@ def _linked(
         # The phrase must say more than its words do alone.
         by_words = max(alignment.matrix[cell] for cell in cells)
         is_opposed = any((i, j) in cells for i, j, _ in alignment.antonyms)
-        if strength > by_words + rules.least_phrase_gain and not is_opposed:
+        if strength > by_words + rules.LEAST_PHRASE_GAIN and not is_opposed:
             matrix = matrix.copy()
             for cell in cells:
                 if strength > matrix[cell]:

@@ -1,4 +1,4 @@
-"""A system, its head and its tables: the one path from two texts to a score."""
+"""A system, its head and its tables: the one path from two texts to their comparison."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,11 @@ import numpy as np
 
 from ..batching import batches
 from ..storage import Array
+from ..text.analyser import Analyser
 from ..text.languages import pair_language
 from ..text.tables import Tables
-from ..text.terms import Text
-from .comparison import Comparison, TextPair
+from .comparison import Comparison, Measurement, TextPair, is_reversed
 from .head import Head
-from .model import Model
 
 _PAIRS, _CHARACTERS = 64, 100_000  # the most in a batch
 
@@ -22,16 +21,19 @@ class System(Protocol):
     """Turns two texts into features, which a head turns into the score."""
 
     @property
-    def model(self) -> Model: ...
+    def analyser(self) -> type[Analyser]: ...
 
     @property
     def feature_names(self) -> Sequence[str]: ...
 
     @property
+    def highest_unequal_score(self) -> float: ...
+
+    @property
     def reads_model_vectors(self) -> bool:
         """Whether it reads the model's vectors even where a pipeline has others."""
 
-    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]: ...
+    def measure_pairs(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Measurement]: ...
 
     def for_fitting(self) -> "System":
         """The system whose features a user's own head reads."""
@@ -49,26 +51,25 @@ class Scorer:
     def head(self, lang: str) -> Head | None:
         return self.fitted.get(lang) or self.system.head(lang)
 
-    def compare(self, pairs: Iterable[TextPair]) -> Iterator[Comparison]:
-        """Each pair's comparison, with its texts swapped where `is_reversed` says so."""
-        for batch in _batches(pairs):
-            yield from self.system.compare(batch, self.tables)
+    def measure(self, pairs: Sequence[TextPair]) -> list[Measurement]:
+        ordered = [(b, a) if is_reversed(a, b) else (a, b) for a, b in pairs]
+        return list(self.system.measure_pairs(ordered, self.tables))
 
-    def judge(self, pairs: Iterable[TextPair]) -> Iterator[tuple[float, Comparison]]:
-        """Each pair's score, with the comparison that gave it."""
-        for batch in _batches(pairs):
-            comparisons = list(self.system.compare(batch, self.tables))
+    def compare(self, pairs: Iterable[TextPair]) -> Iterator[Comparison]:
+        for batch in pair_batches(pairs):
+            measured = self.measure(batch)
             langs = [pair_language(a.lang, b.lang) for a, b in batch]
-            features = np.array([each.features for each in comparisons])
+            features = np.array([each.features for each in measured])
             scores = np.zeros(len(batch))
             for lang in set(langs):
                 rows = [row for row, own in enumerate(langs) if own == lang]
                 scores[rows] = self.weigh(features[rows], lang)
-            for score, each in zip(scores.tolist(), comparisons, strict=True):
-                yield score if each.fixed_score is None else each.fixed_score, each
+            for (a, b), score, each in zip(batch, scores.tolist(), measured, strict=True):
+                score = score if each.fixed_score is None else each.fixed_score
+                yield Comparison(a, b, score, each, is_reversed(a, b))
 
     def score(self, pairs: Iterable[TextPair]) -> Iterator[float]:
-        return (score for score, _ in self.judge(pairs))
+        return (comparison.score for comparison in self.compare(pairs))
 
     def weigh(self, features: Array, lang: str) -> Array:
         if (head := self.head(lang)) is None:
@@ -76,11 +77,7 @@ class Scorer:
                 "This system has no head yet. Call fit(rows) on the component, run "
                 "'flexsts train', or give it pairs in the config's [initialize] block."
             )
-        return head.predict(features).clip(0, self.system.model.rules.most_unequal_score)
-
-
-def _batches(pairs: Iterable[TextPair]) -> Iterator[list[TextPair]]:
-    return pair_batches((b, a) if is_reversed(a, b) else (a, b) for a, b in pairs)
+        return head.predict(features).clip(0, self.system.highest_unequal_score)
 
 
 def pair_batches(pairs: Iterable[TextPair]) -> Iterator[list[TextPair]]:
@@ -89,10 +86,3 @@ def pair_batches(pairs: Iterable[TextPair]) -> Iterator[list[TextPair]]:
 
 def _pair_length(pair: TextPair) -> int:
     return len(pair[0].source) + len(pair[1].source)
-
-
-def is_reversed(a: Text, b: Text) -> bool:
-    """Texts are compared in a fixed order, so that no tie or rounding can break the symmetry."""
-    if a.source != b.source:
-        return b.source < a.source
-    return b.terms() < a.terms()  # The same words may be annotated differently.

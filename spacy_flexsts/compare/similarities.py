@@ -8,8 +8,8 @@ import numpy as np
 from ..papers.semantic import adapted
 from ..storage import Array
 from ..text.tables import Tables
+from . import rules
 from .grid import Grid
-from .rules import Rules
 from .weighting import TermArrays
 
 
@@ -21,15 +21,13 @@ class Similarities(NamedTuple):
     strongest: Array
 
 
-def similarities(
-    grid: Grid, of_a: TermArrays, of_b: TermArrays, tables: Tables, rules: Rules
-) -> Similarities:
+def similarities(grid: Grid, of_a: TermArrays, of_b: TermArrays, tables: Tables) -> Similarities:
     words = grid.a.words + grid.b.words
     is_same = _are_equal([w.plain for w in words], grid) | _are_equal(
         [w.lemma for w in words], grid
     )
     by_form = np.where(
-        is_same, 1.0, rules.stem_strength * _are_equal([w.stem for w in words], grid)
+        is_same, 1.0, rules.STEM_STRENGTH * _are_equal([w.stem for w in words], grid)
     )
     sides = zip(grid.a.slices, grid.b.slices, strict=True)
     cosines = grid.cells(of_a.vectors[x].dot(of_b.vectors[y].T) for x, y in sides)
@@ -38,7 +36,7 @@ def similarities(
     if tables.model_adaptation:
         pairs = zip(grid.matrices(by_vector), grid.a.sentences, grid.b.sentences, strict=True)
         by_vector = grid.cells(adapted(*each, tables.model_adaptation) for each in pairs)
-    return Similarities(by_form, cosines, np.maximum(by_form, rules.cosine_strength * by_vector))
+    return Similarities(by_form, cosines, np.maximum(by_form, rules.COSINE_STRENGTH * by_vector))
 
 
 def _are_equal(strings: list[str], grid: Grid) -> Array:

@@ -26,7 +26,7 @@ def term_arrays(terms: Terms, tables: Tables, *, is_mixed: bool = False) -> Term
     rows = np.array(table.rows(words), np.intp)
     repeats = [count for own in terms.slices for count in _repeats(stems[own])]
     weights = np.array([[word.weight for word in words], table.salience[rows]]) / repeats
-    rarity, salience = tables.emphasised(weights, words)
+    rarity, salience = weights
     if is_mixed:
         vectors = tables.embedder.directions([word.norm for word in words])
         return TermArrays(rarity, salience, vectors, np.array([w.pos != "NUM" for w in words]))

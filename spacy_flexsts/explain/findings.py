@@ -3,18 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..relate.relation import Relation
+from ..text.excerpts import Excerpt
 from ..text.languages import get_language
 
 RESTS_ON_OVERALL = "The score rests on the overall meaning more than on the links"
-
-
-@dataclass(frozen=True, order=True)
-class Excerpt:
-    """Whole words of a text, by their character offsets."""
-
-    start: int
-    end: int
-    text: str
 
 
 @dataclass(frozen=True, order=True)
@@ -37,19 +30,6 @@ class Disagreement:
 
 
 @dataclass(frozen=True)
-class Relation:
-    """Whether one text can stand for another, with the words of each that tell them apart."""
-
-    label: str  # the likeliest of equivalent, entails, entailed, contradicts and different
-    probabilities: dict[str, float]
-    words_a: tuple[Excerpt, ...]
-    words_b: tuple[Excerpt, ...]
-
-    def __hash__(self) -> int:
-        return hash((self.label, self.words_a, self.words_b))
-
-
-@dataclass(frozen=True)
 class Findings:
     score: float
     level: str
@@ -60,8 +40,8 @@ class Findings:
     unmatched_a: tuple[Excerpt, ...]
     unmatched_b: tuple[Excerpt, ...]
     conflicts: tuple[Disagreement, ...]
-    relation: Relation | None = None  # for a model that has relations
-    overall: float | None = None  # the cosine of the two texts' vectors, for one with an embedder
+    relation: Relation | None = None  # None in the papers' systems
+    overall: float | None = None  # the cosine of the two texts' vectors
     rests_on_overall: bool = False  # The links alone would give a much lower score.
 
 

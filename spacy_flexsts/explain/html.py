@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from .findings import RESTS_ON_OVERALL, Excerpt, Findings, labeller
+from ..text.excerpts import Excerpt
+from .findings import RESTS_ON_OVERALL, Findings, labeller
 from .terminal import printable, verdict
 
 STYLE = """<style>

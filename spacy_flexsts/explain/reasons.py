@@ -2,39 +2,38 @@
 
 from collections.abc import Iterator
 
-from ..compare.comparison import Comparison, SentenceMatch
+from ..compare.comparison import Comparison, Measurement, SentenceMatch
 from ..compare.features import COVERAGE, OVERALL
-from ..compare.scorer import Scorer, is_reversed
-from ..relate.labels import LABELS
-from ..relate.relator import Relator, Verdict
+from ..compare.scorer import Scorer
+from ..relate.relation import Relation
+from ..relate.relator import Relator
+from ..text.excerpts import Excerpt, excerpt, excerpts
 from ..text.languages import pair_language
-from ..text.terms import VALUE_KINDS, Term, Text
-from .excerpts import excerpt, excerpts
+from ..text.terms import VALUE_KINDS, Term
 from .explanation import Explanation
-from .findings import Disagreement, Excerpt, Link, Relation
+from .findings import Disagreement, Link
 
 _LEAST_OVERALL_GAIN = 0.1  # of the score, for it to rest on the overall meaning
 Span = tuple[int, int]
 
 
-def explain(scorer: Scorer, relator: Relator | None, a: Text, b: Text) -> Explanation:
-    ((score, comparison),) = scorer.judge([(a, b)])
-    step = -1 if is_reversed(a, b) else 1  # puts the comparison's sides in the caller's order
+def explain(scorer: Scorer, relator: Relator | None, comparison: Comparison) -> Explanation:
+    a, b, score = comparison.a, comparison.b, comparison.score
+    step = -1 if comparison.is_reversed else 1  # puts the measured sides in the caller's order
     links: dict[tuple[Excerpt, Excerpt], Link] = {}
-    for side, matches in enumerate(comparison.matches):
+    for side, matches in enumerate(comparison.measured.matches):
         for match in matches:
             for spans, strength, reason in _links(match, side):
                 x, y = (excerpt(text, *s) for text, s in zip((a, b), spans[::step], strict=True))
                 if (x, y) not in links or strength > links[x, y].strength:
                     links[x, y] = Link(x, y, strength, reason)
-    conflicts = []
-    for kind, *sides in comparison.conflicts():
-        terms_a, terms_b = sides[::step]
-        conflicts.append(Disagreement(kind, excerpts(a, terms_a), excerpts(b, terms_b)))
+    conflicts = [
+        Disagreement(kind, excerpts(a, x), excerpts(b, y)) for kind, x, y in comparison.conflicts()
+    ]
     linked_a, linked_b = (
         {at for pair in links for at in range(pair[side].start, pair[side].end)} for side in (0, 1)
     )
-    relation = as_relation(next(relator.relate([(a, b)])), a, b) if relator else None
+    relation = next(relator.relate([comparison])) if relator else None
     return Explanation(
         score,
         level(score, scorer, relation),
@@ -46,7 +45,7 @@ def explain(scorer: Scorer, relator: Relator | None, a: Text, b: Text) -> Explan
         tuple(each for each in excerpts(b, b.terms()) if each.start not in linked_b),
         tuple(conflicts),
         relation,
-        *_overall(scorer, comparison, score, pair_language(a.lang, b.lang)),
+        *_overall(scorer, comparison.measured, score, pair_language(a.lang, b.lang)),
     )
 
 
@@ -56,24 +55,18 @@ def level(score: float, scorer: Scorer, relation: Relation | None = None) -> str
     return scorer.tables.knowledge.language.levels[min(int(4 * score + 0.5), highest)]
 
 
-def as_relation(verdict: Verdict, a: Text, b: Text) -> Relation:
-    probabilities = dict(zip(LABELS, verdict.probabilities.tolist(), strict=True))
-    own, theirs = verdict.deciding
-    return Relation(verdict.label, probabilities, excerpts(a, own), excerpts(b, theirs))
-
-
 def _overall(
-    scorer: Scorer, comparison: Comparison, score: float, lang: str
+    scorer: Scorer, measured: Measurement, score: float, lang: str
 ) -> tuple[float | None, bool]:
     """The texts' cosine, and whether the score falls much if that is no more than the coverage."""
     names = list(scorer.system.feature_names)
-    if OVERALL.names[0] not in names or not comparison.matches[0]:
+    if OVERALL.names[0] not in names or not measured.matches[0]:
         return None, False
-    at, features = names.index(OVERALL.names[0]), comparison.features.copy()
+    at, features = names.index(OVERALL.names[0]), measured.features.copy()
     cosine = float(features[at])
     features[at] = min(cosine, features[names.index(COVERAGE.names[0])])
     gain = score - float(scorer.weigh(features[None], lang)[0])
-    return cosine, comparison.fixed_score is None and gain >= _LEAST_OVERALL_GAIN
+    return cosine, measured.fixed_score is None and gain >= _LEAST_OVERALL_GAIN
 
 
 def _links(match: SentenceMatch, side: int) -> Iterator[tuple[tuple[Span, ...], float, str]]:

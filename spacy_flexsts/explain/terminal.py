@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from .findings import RESTS_ON_OVERALL, Excerpt, Findings, labeller
+from ..text.excerpts import Excerpt
+from .findings import RESTS_ON_OVERALL, Findings, labeller
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import NamedTuple
 
 from ..compare.comparison import TextPair
 from ..compare.scorer import Scorer
-from ..relate.labels import EQUIVALENT
 from ..relate.relator import Relator
 from ..text.sameness import sentence_reading
 from ..text.terms import Text
@@ -49,7 +47,8 @@ class Criterion:
     def _by_score(
         self, scorer: Scorer, threshold: float, pairs: Sequence[TextPair]
     ) -> Iterator[Decision]:
-        for score, comparison in scorer.judge(pairs):
+        for comparison in scorer.compare(pairs):
+            score = comparison.score
             kinds = tuple(dict.fromkeys(each.kind for each in comparison.conflicts()))
             is_blocked = not self.blocking.isdisjoint(kinds)
             is_notable = score >= threshold - _FLAG_MARGIN * bool(kinds)
@@ -60,14 +59,16 @@ class Criterion:
         self, scorer: Scorer, relator: Relator, pairs: Sequence[TextPair]
     ) -> Iterator[Decision]:
         pairs = [(self._own_part(a), self._own_part(b)) for a, b in pairs]
-        scores = list(scorer.score(pairs))
-        related = relator.relate(compress(pairs, (score >= _LEAST_RELATED for score in scores)))
-        for score in scores:
-            if score < _LEAST_RELATED:
+        compared = list(scorer.compare(pairs))
+        related = iter(relator.equivalence(c for c in compared if c.score >= _LEAST_RELATED))
+        for comparison in compared:
+            if (score := comparison.score) < _LEAST_RELATED:
                 yield Decision(score, (), False, False, False, 1.0)
                 continue
-            found = next(related)
-            chance, kinds = float(found.probabilities[EQUIVALENT]), found.conflicts
+            chance, kinds = (
+                next(related),
+                tuple(dict.fromkeys(c.kind for c in comparison.conflicts())),
+            )
             is_alike = score >= USUAL_THRESHOLD - _FLAG_MARGIN * bool(kinds)
             is_blocked = not self.blocking.isdisjoint(kinds)
             is_notable = chance >= _LEAST_DOUBT or is_alike

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..batching import total_length
-from ..compare.embedding import as_unit_rows, text_total
 from ..compare.passages import cut
 from ..storage import Array
 from ..text.encoder import sentence_vectors
@@ -43,7 +42,6 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Describer:
     tables: Tables
-    has_passages: bool
     encoder: str | None = None
 
     def entries(self, texts: Sequence[Text], *, is_query: bool = False) -> list[Entry]:
@@ -63,7 +61,7 @@ class Describer:
         if not text.source.strip():
             return
         yield text, (0, len(text.source)), self._stems(text.terms(), text.source)
-        if is_query or not self.has_passages or total_length(text.sentences) <= LONGEST_WHOLE:
+        if is_query or total_length(text.sentences) <= LONGEST_WHOLE:
             return
         terms = text.terms()
         for part, (start, end) in _passages(text):
@@ -77,12 +75,14 @@ class Describer:
     def _stems(self, terms: Iterable[Term], source: str) -> dict[str, float]:
         """A code such as KX-TG93/B also counts as a whole, however the analysis has cut it."""
         stems = {term.word.stem: term.word.weight for term in terms}
-        for code in _CODE.findall(source) if self.has_passages and stems else ():
+        for code in _CODE.findall(source) if stems else ():
             stems.setdefault(re.sub("[/_-]", "", unaccented(code.lower())), _CODE_WEIGHT)
         return stems
 
     def _vectors(self, texts: Sequence[Text]) -> Array:
-        vectors = as_unit_rows((text_total(text, self.tables) for text in texts), self.tables)
+        vectors = self.tables.embedder.unit_rows(
+            self.tables.of(text.lang).embedder.text_total(text) for text in texts
+        )
         if self.encoder and texts:
             encoded = sentence_vectors(self.encoder, [text.source for text in texts])
             vectors = np.hstack(

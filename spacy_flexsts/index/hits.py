@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from ..explain.explanation import Explanation
-from ..explain.findings import Relation
+from ..relate.relation import Relation
 from .collection import Id, Label
 
 
@@ -36,7 +36,7 @@ class Hit:
 
     @cached_property
     def relation(self) -> Relation | None:
-        """Of the query to the passage; None for a model without relations."""
+        """Of the query to the passage; None for the papers' systems."""
         return self.explain().relation
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from ..batching import batches
-from ..compare.embedding import as_unit_rows
 from ..storage import Array, State, nest, part
 from ..text.terms import Text
 from ..text.vector_table import unit_rows
@@ -188,10 +187,8 @@ class Matcher:
     def _widened(self, stored: Array, texts: Iterable[Text]) -> Array:
         """Intents often differ in light words, such as how and when, so those get more of a say."""
         tables = self._ranker.describer.tables
-        if not tables.knowledge.embeds:
-            return stored
         embedded = ((tables.of(text.lang).embedder, text) for text in texts)
-        levelled = as_unit_rows((e.levelled_total(e.text_norms(t)) for e, t in embedded), tables)
+        levelled = tables.embedder.unit_rows(e.levelled_total(e.text_norms(t)) for e, t in embedded)
         return np.hstack([(1 - _LEVELLED) ** 0.5 * unit_rows(stored), _LEVELLED**0.5 * levelled])
 
     def state(self) -> State:

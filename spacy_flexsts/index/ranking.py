@@ -1,14 +1,13 @@
 """A query's score for a passage, and the best passage of each of the best texts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ..compare.scorer import Scorer
-from ..memo import Memo
 from ..storage import Array
 from ..text.terms import Text
 from .candidates import Query, clues, pools, prepared
@@ -32,7 +31,6 @@ BY_ENCODER = Blend(0.12, 0.74, 0.10, 0.04)
 BY_LETTER = Blend(0.1, 0.15, 0.5, 0.25)
 """For codes and unknown names, of which vectors know little."""
 BY_PASSAGE = Blend(0.1, 0.25, 0.65, 0.0)
-_BY_PAIR = Blend(0, 0.4, 0.3, 0.3)  # only to choose the texts that the pair's score then ranks
 _RARE_WEIGHT = 0.69  # that of a code, or of a word that occurs about once in 300,000
 _LITERAL_FROM, _LITERAL_AT = 0.15, 0.5  # shares of a query's weight that are in rare words
 _MOST_UNEQUAL = 0.99
@@ -47,7 +45,7 @@ class Depth(NamedTuple):
     pool: int  # how many each kind of candidate brings
 
 
-BLENDED_DEPTH, PAIR_DEPTH = Depth(1, 10, 0.08, 24), Depth(8, 160, 0.16, 160)
+USUAL_DEPTH = Depth(1, 10, 0.08, 24)
 LARGE_DEPTH = Depth(2, 24, 0.12, 128)
 """In a large collection, many more texts come close to the best."""
 
@@ -75,13 +73,11 @@ class Ranker:
     scorer: Scorer
     describer: Describer
     analysed: Callable[[str], Text]
-    blend: Blend | None  # With None, the score is the pair's, with the collection's word weights.
+    blend: Blend
 
     @property
     def depth(self) -> Depth:
-        if not self.blend:
-            return PAIR_DEPTH
-        return LARGE_DEPTH if len(self.collection.vectors) > MOST_EXACT else BLENDED_DEPTH
+        return LARGE_DEPTH if len(self.collection.vectors) > MOST_EXACT else USUAL_DEPTH
 
     def queries(self, texts: Sequence[Text]) -> list[Query]:
         """No text may be blank."""
@@ -110,11 +106,11 @@ class Ranker:
 
     def guesses(self, query: Query, rows: Array) -> Guesses:
         collection = self.collection
-        if self.blend and not len(query.weights):  # Stop words say nothing of a text with terms.
+        if not len(query.weights):  # Stop words say nothing of a text with terms.
             rows = rows[collection.stems.sizes(rows) == 0]
         owners = collection.owners.values[rows]
         is_whole = collection.first_rows.values[owners] == rows
-        blend = _for_query(self.blend, query) if self.blend else _BY_PAIR
+        blend = _for_query(self.blend, query)
         shares = np.where(is_whole[:, None], blend, BY_PASSAGE)
         found = clues(collection, query, rows)
         known = np.vecdot(shares[:, 1:], np.transpose(found))
@@ -126,10 +122,6 @@ class Ranker:
             [(query.text, self.text_of(row)) for row in each.rows.tolist()]
             for query, each in zip(queries, chosen, strict=True)
         ]
-        if self.blend is None:
-            for query, own in zip(queries, pairs, strict=True):
-                yield np.fromiter(self.scorer_for(query).score(own), float)
-            return
         found = self.scorer.score(pair for own in pairs for pair in own)
         for each in chosen:
             of_pairs = np.fromiter(islice(found, len(each.rows)), float)
@@ -139,19 +131,6 @@ class Ranker:
     def text_of(self, row: int) -> Text:
         record, (start, end) = self.collection.passage(row)
         return self.analysed(record.text[start:end])
-
-    def scorer_for(self, query: Query) -> Scorer:
-        """With no blend, a stem counts by its rarity here, and less if a short query lacks it."""
-        if self.blend:
-            return self.scorer
-        asked, collection = query.entry.passages[0].stems, self.collection
-        unasked = float(np.clip(len(asked) / collection.mean_stems(), 0.4, 1))
-        emphasis: Memo[str, float] = Memo(
-            lambda stem: collection.rarities([stem])[0] * (1 if stem in asked else unasked)
-        )
-        return replace(
-            self.scorer, tables=replace(self.scorer.tables, emphasis=emphasis.__getitem__)
-        )
 
 
 def _for_query(blend: Blend, query: Query) -> Array:

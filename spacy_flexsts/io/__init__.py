@@ -1,1 +1,1 @@
-"""The one path by which users' files are read: source, records, layout, table."""
+"""Reading and writing tables, and opening what earlier releases saved."""

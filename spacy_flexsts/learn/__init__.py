@@ -1,1 +1,1 @@
-"""Building and fitting. Nothing here runs while scoring."""
+"""What users run to fit the score and the relation, and to learn from a teacher."""

@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import KFold
 
 from ..batching import batches
-from ..compare.comparison import Comparison, TextPair
+from ..compare.comparison import Measurement, TextPair
 from ..compare.head import Head, Trees
 from ..compare.scorer import Scorer
 from ..storage import Array
@@ -62,17 +62,17 @@ def fit_pairs(
 
     A language with a mere handful of the pairs keeps the head that it has.
     """
-    langs, comparisons = [], []
+    langs, measurements = [], []
     for batch in batches(pairs, 128):
         langs += [pair_language(a.lang, b.lang) for a, b in batch]
-        comparisons += [replace(each, matches=([], [])) for each in scorer.compare(batch)]
+        measurements += [replace(each, matches=([], [])) for each in scorer.measure(batch)]
     counts = Counter(langs).most_common() or [(scorer.tables.lang, 0)]
     heads: dict[str, Head] = {}
     reports = []
     for lang, count in counts:
         if count >= _FEWEST_OF_A_LANGUAGE or not heads:
             rows = [row for row, own in enumerate(langs) if own == lang]
-            chosen = [comparisons[row] for row in rows]
+            chosen = [measurements[row] for row in rows]
             heads[lang], report = _fit_one(scorer, lang, chosen, gold[rows], scale, method)
             reports.append(report)
     sizes = [report.pairs for report in reports]
@@ -90,7 +90,7 @@ def _mean(values: Sequence[Any], weights: Sequence[int]) -> float | None:
 def _fit_one(
     scorer: Scorer,
     lang: str,
-    comparisons: Iterable[Comparison],
+    measurements: Iterable[Measurement],
     gold: Array,
     scale: Sequence[float],
     method: str,
@@ -100,13 +100,14 @@ def _fit_one(
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
     # A pair that is empty, or equal, gets its score without the head.
     features, fixed = [], []
-    for comparison in comparisons:
-        features.append(comparison.features)
-        fixed.append(np.nan if comparison.fixed_score is None else comparison.fixed_score)
+    for measurement in measurements:
+        features.append(measurement.features)
+        fixed.append(np.nan if measurement.fixed_score is None else measurement.fixed_score)
     is_free = np.isnan(fixed)
     if is_free.sum() < 3:
         raise ValueError(f"Fitting needs at least 3 pairs of different texts, not {is_free.sum()}.")
     x, y = np.array(features)[is_free], gold[is_free]
+    names = scorer.system.feature_names
     prior = scorer.system.head(lang)
 
     def quality(free_scores: Array) -> Quality:
@@ -118,24 +119,28 @@ def _fit_one(
     tried = [method]
     if method == "auto":
         tried = ["ridge", "trees"] if prior and len(y) >= FEWEST_FOR_TREES else ["ridge"]
-    held_out = {each: _cross_validated(x, y, prior, each) for each in tried}
+    held_out = {each: _cross_validated(names, x, y, prior, each) for each in tried}
     best = min(tried, key=lambda each: np.mean((held_out[each].clip(0, 1) - y) ** 2))
     current = scorer.head(lang)
     before = quality(current.predict(x)) if current else Quality(None, None)
-    return fit_head(x, y, prior, best), FitReport(best, len(gold), before, quality(held_out[best]))
+    return fit_head(names, x, y, prior, best), FitReport(
+        best, len(gold), before, quality(held_out[best])
+    )
 
 
-def _cross_validated(x: Array, y: Array, prior: Head | None, method: str) -> Array:
+def _cross_validated(
+    names: Sequence[str], x: Array, y: Array, prior: Head | None, method: str
+) -> Array:
     scores = np.zeros(len(y))
     for fit, held in KFold(min(_FOLDS, len(y)), shuffle=True, random_state=0).split(x):
-        scores[held] = fit_head(x[fit], y[fit], prior, method).predict(x[held])
+        scores[held] = fit_head(names, x[fit], y[fit], prior, method).predict(x[held])
     return scores
 
 
-def fit_head(x: Array, y: Array, prior: Head | None, method: str) -> Head:
+def fit_head(names: Sequence[str], x: Array, y: Array, prior: Head | None, method: str) -> Head:
     if prior is None:
         ridge = Ridge(alpha=1.0).fit(x, y)  # FlexSTS section 4.1.1
-        head = Head(ridge.coef_, float(ridge.intercept_))
+        head = Head(names, x.mean(axis=0), ridge.coef_, float(ridge.intercept_))
     else:
         head = _corrected(prior, x, y)
     return _with_trees(head, x, y) if method == "trees" else head
@@ -150,9 +155,12 @@ def _corrected(prior: Head, x: Array, y: Array) -> Head:
     spread = x.std(axis=0) + 0.05  # A rare conflict must not look like a strong signal.
     alphas = np.logspace(0, 5, 11) * max(1, 1000 / len(y))
     ridge = RidgeCV(alphas=alphas).fit(x / spread, y - slope * scores)
-    hidden = prior.hidden and replace(prior.hidden, output=slope * prior.hidden.output)
-    weights = slope * prior.weights + ridge.coef_ / spread
-    return Head(weights, float(slope * prior.bias + ridge.intercept_), hidden)
+    return replace(
+        prior.scaled(slope),
+        means=x.mean(axis=0),
+        weights=slope * prior.weights + ridge.coef_ / spread,
+        bias=float(slope * prior.bias + ridge.intercept_),
+    )
 
 
 def _with_trees(head: Head, x: Array, y: Array) -> Head:

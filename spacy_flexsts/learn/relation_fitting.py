@@ -1,46 +1,46 @@
-"""Train a relation's head: from the start, or further on a user's labelled pairs."""
+"""Fit the relation's last layer to labelled pairs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
-from thinc.api import Adam
+from sklearn.model_selection import KFold
 
-from ..compare.comparison import TextPair
-from ..relate.inputs import BothWays
+from ..batching import batches
+from ..compare.comparison import Comparison
 from ..relate.labels import LABELS, SWAPPED, allowed_by, label_named
-from ..relate.relation_head import RelationHead, joint_logits
+from ..relate.last_layer import INPUT_NAMES, LastLayer
 from ..relate.relator import Relator
+from ..relate.weighing import b_is_longer
 from ..storage import Array
 
-_BATCH = 128
-_CUE_DROPOUT = 0.2
-_HELD_OUT = 0.15
 FEWEST_PAIRS = 20
+_FOLDS = 5
+_STIFFNESSES = (1_000, 100, 10)
 
 
 class Examples(NamedTuple):
-    pairs: Sequence[BothWays]
-    allowed: Array  # (pairs, LABELS): a label may leave several relations possible
+    inputs: Array  # (pairs, INPUT_NAMES)
+    allowed: Array  # (pairs, LABELS), with the longer text first: a label may allow several
 
     def take(self, rows: Array) -> "Examples":
-        return Examples([self.pairs[i] for i in rows], self.allowed[rows])
+        return Examples(self.inputs[rows], self.allowed[rows])
 
 
 @dataclass(frozen=True)
 class RelationReport:
-    """The accuracy before and after, on pairs that were held out of a first fit."""
+    """The accuracy before and after. No pair is judged by a fit that has seen it."""
 
     pairs: int
     before: float
     after: float
 
 
-def examples_of(relator: Relator, pairs: Iterable[TextPair], labels: Sequence[Any]) -> Examples:
-    """Less the pairs that the head does not decide alone: equal ones, empty ones and long ones."""
+def checked_labels(labels: Sequence[Any]) -> Array:
+    """Shape (labels, LABELS): the relations that each one allows."""
     named = [label_named(label) or "" for label in labels]
     if "" in named:
         row = named.index("")
@@ -50,39 +50,41 @@ def examples_of(relator: Relator, pairs: Iterable[TextPair], labels: Sequence[An
         )
     if len(set(named)) < 2:
         raise ValueError("Fitting relations needs rows with at least two different labels.")
-    inputs = list(relator.examples(pairs))
-    rows = [row for row, pair in enumerate(inputs) if pair]
-    return Examples(list(filter(None, inputs)), allowed_by(named)[rows])
+    return allowed_by(named)
 
 
-def train(head: RelationHead, examples: Examples, *, epochs: int, rate: float) -> RelationHead:
-    """Raise the summed probability of the relations that each example allows."""
-    network, random = head.network(), np.random.default_rng(0)
-    optimiser = Adam(rate, L2=1e-2, L2_is_weight_decay=True, use_averages=False)
-    count = len(examples.pairs)
-    order = np.concatenate([random.permutation(count) for _ in range(epochs)])
-    for start in range(0, len(order), _BATCH):
-        optimiser.learn_rate = rate * min(1, 2 * (1 - start / len(order)))
-        batch = examples.take(order[start : start + _BATCH])
-        thinned = [_with_fewer_cues(pair, random) for pair in batch.pairs]
-        outputs, backprop = network.begin_update(head.batch(thinned))
-        logits = joint_logits(outputs)
-        errors = softmax(logits, axis=1) - softmax(np.where(batch.allowed, logits, -np.inf), axis=1)
-        gradient = np.stack([errors, errors[:, SWAPPED]], axis=1).reshape(outputs.shape)
-        backprop((gradient / len(errors)).astype(np.float32))
-        network.finish_update(optimiser)
-    return head.with_parameters_of(network)
+def examples_of(relator: Relator, comparisons: Iterable[Comparison], allowed: Array) -> Examples:
+    """Less the pairs that the last layer does not decide: equal, unrelated and long ones."""
+    inputs, kept = [np.zeros((0, len(INPUT_NAMES)))], []
+    rows = zip(map(relator.readable, comparisons), allowed, strict=True)
+    for batch in batches(((each, labels) for each, labels in rows if each), 256):
+        places, found = relator.weigher.inputs([each for each, _ in batch])
+        inputs.append(found)
+        kept += [x[SWAPPED] if b_is_longer(each) else x for each, x in (batch[i] for i in places)]
+    return Examples(np.concatenate(inputs), np.reshape(kept, (-1, len(LABELS))))
 
 
-def _with_fewer_cues(pair: BothWays, random: np.random.Generator) -> BothWays:
-    """Drop some cues, but never the first, so that the head does not learn words by heart."""
-    first, second = (
-        each._replace(
-            cues=each.cues[np.append(True, random.random(len(each.cues) - 1) > _CUE_DROPOUT)]
+def fit_layer(examples: Examples, start: Array, stiffness: float | Array) -> LastLayer:
+    """The layer whose logits, added to `start`, best raise the chance of what is allowed.
+
+    `stiffness` holds the weights near 0, for all inputs or for each.
+    """
+    means, spread = examples.inputs.mean(axis=0), examples.inputs.std(axis=0) + 0.1
+    x = np.column_stack([(examples.inputs - means) / spread, np.ones(len(start))])
+    penalty = np.append(np.broadcast_to(stiffness, len(means)), 1.0)[:, None]
+
+    def cost(flat: Array) -> tuple[float, Array]:
+        weights = flat.reshape(-1, len(LABELS))
+        logits = start + x @ weights
+        errors = softmax(logits, axis=1) - softmax(
+            np.where(examples.allowed, logits, -np.inf), axis=1
         )
-        for each in pair
-    )
-    return first, second
+        total = len(x) * loss(logits, examples.allowed) + np.sum(penalty * weights**2) / 2
+        return total, (x.T @ errors + penalty * weights).ravel()
+
+    flat = minimize(cost, np.zeros(x.shape[1] * len(LABELS)), jac=True, method="L-BFGS-B").x
+    weights = flat.reshape(-1, len(LABELS))
+    return LastLayer(INPUT_NAMES, means, weights[:-1] / spread[:, None], weights[-1])
 
 
 def loss(logits: Array, allowed: Array) -> float:
@@ -90,34 +92,22 @@ def loss(logits: Array, allowed: Array) -> float:
     return float(np.mean(logsumexp(logits, axis=1) - logsumexp(logits, axis=1, b=allowed)))
 
 
-def best_temperature(logits: Array, allowed: Array) -> float:
-    return float(minimize_scalar(lambda t: loss(logits / t, allowed), bounds=(0.7, 4)).x)
-
-
-def fit_further(head: RelationHead, examples: Examples) -> tuple[RelationHead, RelationReport]:
-    """Choose how long to train, if at all, on held-out pairs. Then train that long on them all."""
-    count = len(examples.pairs)
+def fit_further(shipped: LastLayer, examples: Examples) -> tuple[LastLayer, RelationReport]:
+    """A correction to the model's layer, as stiff as cross-validation finds best."""
+    count, start = len(examples.inputs), shipped.logits(examples.inputs)
     if count < FEWEST_PAIRS:
         raise ValueError(
-            f"Fitting relations needs {FEWEST_PAIRS} pairs of different short texts, not {count}."
+            f"Fitting relations needs {FEWEST_PAIRS} pairs of short texts that are related but "
+            f"not equal, not {count}."
         )
-    order = np.random.default_rng(0).permutation(count)
-    cut = max(int(_HELD_OUT * count), 5)
-    held, kept = examples.take(order[:cut]), examples.take(order[cut:])
-
-    def trained(on: Examples, epochs: int) -> RelationHead:
-        # Few pairs make few steps, so they are seen more often.
-        return (
-            train(head, on, epochs=epochs * max(1, 2_000 // count), rate=1e-3) if epochs else head
-        )
-
-    logits = {epochs: trained(kept, epochs).logits(held.pairs) for epochs in (0, 2, 5)}
-    temperatures = {epochs: best_temperature(each, held.allowed) for epochs, each in logits.items()}
-    best = min(logits, key=lambda epochs: loss(logits[epochs] / temperatures[epochs], held.allowed))
+    held_out = {stiffness: start.copy() for stiffness in _STIFFNESSES}
+    for kept, held in KFold(_FOLDS, shuffle=True, random_state=0).split(start):
+        for stiffness, logits in held_out.items():
+            layer = fit_layer(examples.take(kept), start[kept], stiffness)
+            logits[held] += layer.logits(examples.inputs[held])
+    best = min(held_out, key=lambda stiffness: loss(held_out[stiffness], examples.allowed))
     before, after = (
-        float(held.allowed[np.arange(cut), logits[epochs].argmax(axis=1)].mean())
-        for epochs in (0, best)
+        float(examples.allowed[np.arange(count), logits.argmax(axis=1)].mean())
+        for logits in (start, held_out[best])
     )
-    fitted = trained(examples, best)
-    calibrated = replace(fitted, temperature=fitted.temperature * temperatures[best])
-    return calibrated, RelationReport(count, before, after)
+    return fit_layer(examples, start, best), RelationReport(count, before, after)

@@ -8,8 +8,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
+from ..model import Model
 from ..storage import Array
 from ..text.embedder import Embedder, Shifts
+from ..text.knowledge import Taught
 from ..text.vector_table import unit_rows
 
 FEWEST_TEXTS, MOST_TEXTS = 20, 200_000
@@ -30,6 +32,21 @@ def distinct_texts(texts: Iterable[str]) -> list[str]:
     if len(found) < FEWEST_TEXTS:
         raise ValueError(f"A teacher needs {FEWEST_TEXTS} different texts, not {len(found)}.")
     return list(found)
+
+
+def learn_from(
+    model: Model, worded: Sequence[tuple[str, list[str]]], vectors: Array
+) -> tuple[dict[str, Taught], Moved]:
+    """`worded` has each text's language and norms, and `vectors` the teacher's vector for it."""
+    taught, moved = {}, []
+    for lang in dict.fromkeys(lang for lang, _ in worded):
+        rows = [row for row, (own, _) in enumerate(worded) if own == lang]
+        if len(rows) >= min(FEWEST_TEXTS, len(worded) / 2):
+            knowledge = model.knowledge(lang)
+            shifts = learn_shifts(knowledge.embedder, [worded[r][1] for r in rows], vectors[rows])
+            taught[lang] = Taught(knowledge, shifts)
+            moved += moved_most(knowledge.embedder, shifts)
+    return taught, moved
 
 
 def learn_shifts(embedder: Embedder, texts: Sequence[list[str]], taught: Array) -> Shifts:

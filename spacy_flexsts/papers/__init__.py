@@ -1,1 +1,1 @@
-"""Stage 2: two lists of terms become a similarity matrix, and the matrix becomes links."""
+"""FlexSTS's formulas, measures and aligners, and Kajiwara's adaptation."""

@@ -46,21 +46,6 @@ class Maximum:
 
 
 @dataclass(frozen=True)
-class MaximumInContext:
-    """The default system's: of equal partners, the one whose neighbours match, then the nearest.
-
-    Each of those terms is too small to do more than break a tie.
-    """
-
-    def __call__(self, matrix: Array, a: Sentence, b: Sentence) -> Links:
-        rows, columns = np.arange(len(a)), np.arange(len(b))
-        ranked = matrix - 1e-9 * np.abs(rows[:, None] / len(a) - columns / len(b))
-        ranked[:-1, :-1] += 2e-6 * matrix[1:, 1:]
-        ranked[1:, 1:] += 1e-6 * matrix[:-1, :-1]
-        return rows, ranked.argmax(axis=1)
-
-
-@dataclass(frozen=True)
 class SameType:
     """Strategies 1 and 2: the most similar partner with the same tag, or the same function."""
 

@@ -6,20 +6,21 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..compare.comparison import Comparison, SentenceMatch, TextPair
+from ..compare.comparison import Measurement, SentenceMatch, TextPair
 from ..compare.head import Head
-from ..compare.model import Model
 from ..compare.passages import Passages, align_sentences
 from ..compare.scorer import System
 from ..storage import Array
+from ..text.analyser import Analyser
 from ..text.tables import Tables, WordMeasure, measured
 from ..text.terms import Sentence
 from .aligners import Aligner, Links, Maximum, SameType, grammatical_types
+from .filtering import PapersAnalyser
 
 Normaliser = Literal["each", "both", "shorter"]
 _LONGEST = 400
 _PARTNERS = 16
-_IDENTITY = Head(np.ones(1), 0.0)
+_IDENTITY = Head(["alignment"], np.zeros(1), np.ones(1), 0.0)
 _HEAVY = {"NOUN", "PROPN", "VERB", "PRON", "NUM"}
 
 
@@ -27,7 +28,6 @@ _HEAVY = {"NOUN", "PROPN", "VERB", "PRON", "NUM"}
 class Symbolic:
     """FlexSTS formulas 1 to 4, and Kajiwara's S_A, S_M and S_H."""
 
-    model: Model
     measure: WordMeasure
     aligner: Aligner = field(default_factory=Maximum)
     weights: Mapping[str, float] = field(default_factory=dict)
@@ -37,6 +37,8 @@ class Symbolic:
     split_sentences: bool = True
     feature_names = ("alignment",)
     reads_model_vectors = False
+    analyser = PapersAnalyser
+    highest_unequal_score = 1.0
 
     def __post_init__(self) -> None:
         if any(weight < 0 for weight in self.weights.values()):
@@ -48,18 +50,18 @@ class Symbolic:
     def for_fitting(self) -> Self:
         return self
 
-    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]:
+    def measure_pairs(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Measurement]:
         passages = Passages(0 if self.split_sentences else _LONGEST, _LONGEST, _PARTNERS)
-        for comparison in align_sentences(
+        for measurement in align_sentences(
             pairs, lambda sentences: (self._match(a, b, tables) for a, b in sentences), passages
         ):
-            yield comparison or Comparison(np.zeros(1), ([], []), fixed_score=0.0)
+            yield measurement or Measurement(np.zeros(1), ([], []), fixed_score=0.0)
 
     def _match(self, a: Sentence, b: Sentence, tables: Tables) -> SentenceMatch:
         """FlexSTS formula 3, in both directions."""
         matrix = measured(self.measure, a, b, tables)
         ahead, back = self.aligner(matrix, a, b), self.aligner(matrix.T, b, a)
-        p_a, p_b = (tables.emphasised(self._weights(side), side.words) for side in (a, b))
+        p_a, p_b = self._weights(a), self._weights(b)
         totals = np.array(
             [
                 p_a @ self._strengths(matrix, ahead, a, b, tables),
@@ -102,7 +104,7 @@ class Symbolic:
         penalised = np.where(strengths < 0.05, -cost, strengths)
         if not any(word.kind == "negation" for word in a.words + b.words):
             linked = set(zip(rows.tolist(), columns.tolist(), strict=True))
-            relations = tables.knowledge.relations
+            relations = tables.knowledge.thesaurus
             _, antonyms = relations.between(a.words, b.words, [*range(len(a))], [*range(len(b))])
             for i, j, _ in antonyms:
                 if strengths[i] < 0.05 or ((i, j) in linked and a[i].lemma != b[j].lemma):
@@ -115,14 +117,13 @@ class Learned:
     """FlexSTS section 4.1: other systems' scores as the features of a regression."""
 
     systems: Sequence[System]
-
-    def __post_init__(self) -> None:
-        if len({system.model.name for system in self.systems}) > 1:
-            raise ValueError("The systems of flexsts.Learned.v1 must all be of one model.")
+    highest_unequal_score = 1.0
 
     @property
-    def model(self) -> Model:
-        return self.systems[0].model
+    def analyser(self) -> type[Analyser]:
+        """The papers' own, unless the default system is among the features."""
+        kinds = {system.analyser for system in self.systems}
+        return Analyser if Analyser in kinds else PapersAnalyser
 
     @property
     def reads_model_vectors(self) -> bool:
@@ -140,8 +141,10 @@ class Learned:
     def for_fitting(self) -> Self:
         return self
 
-    def compare(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Comparison]:
-        for parts in zip(*(system.compare(pairs, tables) for system in self.systems), strict=True):
+    def measure_pairs(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Measurement]:
+        for parts in zip(
+            *(system.measure_pairs(pairs, tables) for system in self.systems), strict=True
+        ):
             ahead, back = ([match for part in parts for match in part.matches[i]] for i in (0, 1))
             features = np.concatenate([part.features for part in parts])
-            yield Comparison(features, (ahead, back), fixed_score=None if ahead else 0.0)
+            yield Measurement(features, (ahead, back), fixed_score=None if ahead else 0.0)

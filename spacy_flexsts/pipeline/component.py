@@ -13,9 +13,8 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from .. import models
-from ..compare.model import Model
 from ..storage import State, pack, unpack, write_bytes
+from ..text.analyser import Analyser
 from ..text.languages import get_language
 from .finding import Stamp, active_component, enrol
 
@@ -32,14 +31,13 @@ class Component(Pipe):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self.lang = get_language(str(nlp.lang)).code
-        self.saved_model = models.DEFAULT  # `model`, where no similarity component says otherwise
         self._attach_to(nlp)
 
     @property
-    def model(self) -> Model:
-        """The model that the pipeline scores with."""
-        scoring: Component = active_component(self.nlp, "flexsts_similarity") or self
-        return scoring.saved_model
+    def analyser_kind(self) -> type[Analyser]:
+        """That of the system which the pipeline scores with."""
+        scoring: Component | None = active_component(self.nlp, "flexsts_similarity")
+        return scoring.analyser_kind if scoring else Analyser
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -79,8 +77,8 @@ class Component(Pipe):
         """What the component has loaded or learnt."""
         raise NotImplementedError
 
-    def restore(self, state: State, model: Model) -> None:
-        """Take on a state that was saved with a model."""
+    def restore(self, state: State) -> None:
+        """Take on what `state` gave."""
         raise NotImplementedError
 
     def register_extensions(self) -> None:
@@ -88,9 +86,7 @@ class Component(Pipe):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         about = {"key": self.stamp.origin, "lang": self.lang}
-        return pack(
-            self.factory, about | models.model_record(self.model, self.languages) | self.state()
-        )
+        return pack(self.factory, about | self.state())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         return self._load(data)
@@ -104,9 +100,7 @@ class Component(Pipe):
     def _load(self, source: bytes | Path) -> Self:
         state = unpack(self.factory, source)
         self._check_language(state["lang"], self.lang)
-        self.restore(
-            state, models.model_of_saved(state, self.lang, f"This {self.factory}", self.model)
-        )
+        self.restore(state)
         self.stamp = self.stamp._replace(origin=state["key"])
         return self
 

@@ -1,37 +1,39 @@
 """The methods that `flexsts_similarity` adds to Docs, Spans and Tokens."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from ..compare.scorer import Scorer
 from ..explain.explanation import Explanation
-from ..explain.findings import Relation
-from ..explain.reasons import as_relation, explain
+from ..explain.reasons import explain
+from ..relate.relation import Relation
+from ..relate.relator import Relator
 from ..text.terms import Text
 from .finding import component_of
 from .reader import Container
 from .terms_component import reader_of
 
-if TYPE_CHECKING:
-    from .similarity_component import SimilarityComponent
-
 
 def sts(a: Container, b: Container) -> float:
     component, pair = _prepared(a, b)
-    return next(component.current_scorer().score([pair]))
+    scorer: Scorer = component.current_scorer()
+    return next(scorer.score([pair]))
 
 
 def sts_explain(a: Container, b: Container) -> Explanation:
     component, pair = _prepared(a, b)
-    return explain(component.current_scorer(), component.current_relator(), *pair)
+    scorer = component.current_scorer()
+    return explain(scorer, component.current_relator(), next(scorer.compare([pair])))
 
 
 def sts_relation(a: Container, b: Container) -> Relation:
     component, pair = _prepared(a, b)
-    return as_relation(next(component.required_relator().relate([pair])), *pair)
+    relator: Relator = component.required_relator()
+    return next(relator.relate(component.current_scorer().compare([pair])))
 
 
-def _prepared(a: Container, b: Any) -> "tuple[SimilarityComponent, tuple[Text, Text]]":
+def _prepared(a: Container, b: Any) -> tuple[Any, tuple[Text, Text]]:
     if not isinstance(b, Doc | Span | Token):
         raise TypeError(
             f"Expected a Doc, Span or Token to compare with, not {type(b).__name__}. "

@@ -12,14 +12,15 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .. import models
 from ..batching import batches
+from ..compare.conflicts.conflict import CONFLICT_KINDS
 from ..index import candidates, hits
 from ..index.collection import Collection, Id, Label, Record
 from ..index.criterion import USUAL_THRESHOLD, Criterion, boilerplate_of
 from ..index.duplicates import Duplicates, Judges, find_duplicates
 from ..index.hits import Hit, Match
-from ..relate.pair_features import CONFLICT_KINDS
+from ..io.migration import built_index, upgraded_index
+from ..model import DEFAULT
 from ..storage import Array, State, nest, part, unpack, write_state
 from .checks import checked, checked_texts
 from .finding import components_from
@@ -253,31 +254,24 @@ class Index:
         except (TypeError, ValueError) as error:
             raise TypeError(f"Metadata is saved as JSON, so use plain values: {error}.") from None
         state |= self._pipeline | {"next_id": self._next_id, "has_labels": self._has_labels}
-        state |= models.model_record(self._searcher.scorer.system.model, state["languages"])
+        state |= {"checksum": DEFAULT.checksum}
         state |= nest("matcher", self._learnt().state()) if self._has_labels else {}
         write_state(Path(path), "index", state)
 
     @classmethod
     def load(cls, nlp: Language, path: str | Path) -> Self:
         """Open an index with the pipeline that built it, or one that is set up alike."""
-        state = unpack("index", Path(path))
+        state = upgraded_index(unpack("index", Path(path)))
         component = _builder_of(state, nlp, str(path))
-        saved_with = models.model_of_saved(state, component.lang, str(path), component.model)
-        is_same_model = saved_with.name == component.model.name
-        if component.has_explicit_system and not is_same_model:
-            raise ValueError(
-                f"{path} was built with the model {saved_with.name}, but this pipeline names "
-                f"{component.model.name}. Open it with its own pipeline, or build it again."
-            )
         index = cls.__new__(cls)
-        if is_same_model and state["format"] > 1:
+        if state["checksum"] == DEFAULT.checksum:
             index._start(component, Collection.from_state(state))
             index._has_labels = state["has_labels"]
             if index._has_labels:
                 index._learnt(part("matcher", state))
-        else:  # The format or the default model has moved on, and the texts are all that is needed.
+        else:  # The model has moved on, and the texts are all that is needed.
             index._start(component, Collection())
-            labels = state["labels"] if state.get("has_labels") else None
+            labels = state["labels"] if state["has_labels"] else None
             index.add(state["texts"], ids=state["ids"], metadata=state["metadata"], labels=labels)
         index._next_id = state["next_id"]
         return index
@@ -328,7 +322,7 @@ class Index:
         return np.asarray(is_wanted[collection.owners.values])
 
     def _hits(self, query: candidates.Query, best: list[tuple[int, float]], k: int) -> list[Hit]:
-        scorer, found = self._ranker.scorer_for(query), []
+        scorer, found = self._ranker.scorer, []
         for (row, score), (_, next_score) in zip(best[:k], [*best[1:], (0, 0.0)], strict=False):
             record, span = self._collection.passage(row)
             explain = self._searcher.explainer(scorer, query.text, self._ranker.text_of(row), score)
@@ -350,12 +344,8 @@ class Index:
 def _builder_of(state: State, nlp: Language, path: str) -> SimilarityComponent:
     """The component of a pipeline that is set up as the one that built a saved index."""
     components: list[SimilarityComponent] = components_from(nlp, similarity_of(nlp).factory)
-    for component in sorted(components, key=lambda each: each.model.name != state.get("model")):
-        identity = component.identity()
-        known = (
-            identity.format_1_fingerprints() if state["format"] == 1 else [identity.fingerprint()]
-        )
-        if state["fingerprint"] in known:
+    for component in components:
+        if built_index(component.identity(), nlp.meta, state):
             return component
     raise ValueError(
         f"{path} was built with another pipeline (languages, settings, glossary, vectors or "

@@ -4,18 +4,15 @@ import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import spacy
 from spacy.language import Language
 
-from .. import models
+from ..io.migration import upgraded_index
 from ..storage import replacing, unpack
 from ..text.languages import get_language
 from .similarity_component import SimilarityComponent, similarity_of
-
-if TYPE_CHECKING:
-    from .index import Index
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,6 @@ class PipelineSpec:
     glossary: tuple[tuple[str, ...], ...] = ()
     languages: tuple[str, ...] = ()  # if it is to read both
     index: Path | None = None
-    system: str | None = None  # for a pipeline that has no similarity component yet
     modified_times: tuple[int, ...] = ()  # so that no worker reuses a stale pipeline
 
     @classmethod
@@ -50,17 +46,14 @@ class PipelineSpec:
 
     @classmethod
     def of_index(cls, path: Path, lang: str | None, model: str | None) -> "PipelineSpec":
-        """An index knows its language, glossary and model, but not the folder of a pipeline."""
-        state = unpack("index", path, with_arrays=False)
-        own = ",".join(state["languages"]) if state["format"] > 1 else state["retriever.lang"]
+        """An index knows its language and its glossary, but not the folder of a pipeline."""
+        state = upgraded_index(unpack("index", path, with_arrays=False))
+        own = ",".join(state["languages"])
         if "," in own and (not lang or {*_codes(lang)} <= {*_codes(own)}):
             lang = own  # Either of its two languages names an index that reads both.
         spec = cls.of(lang or (None if model else own), model, state["glossary"])
         modified_times = (*spec.modified_times, path.stat().st_mtime_ns)
-        # Only a model that ships can be named, so an index makes no other code run.
-        system = state.get("model", models.MODEL_1.name)
-        system = system if system in models.MODELS else None
-        return replace(spec, index=path.resolve(), system=system, modified_times=modified_times)
+        return replace(spec, index=path.resolve(), modified_times=modified_times)
 
     def load(self, config: dict[str, Any] | None = None) -> Language:
         """`config` sets up the similarity component, if the pipeline has none yet."""
@@ -68,19 +61,13 @@ class PipelineSpec:
         if self.lang and nlp.lang not in (self.lang, *self.languages):
             raise ValueError(f"{self.model} is for {nlp.lang!r}, not {self.lang!r}. Drop --lang.")
         if not any(isinstance(each, SimilarityComponent) for _, each in nlp.components):
-            named = {"system": {"@misc": self.system}} if self.system else {}
             both = {"languages": list(self.languages)} if self.languages else {}
-            nlp.add_pipe("flexsts_similarity", config={**(config or named), **both})
+            nlp.add_pipe("flexsts_similarity", config={**(config or {}), **both})
         elif len(self.languages) > len(similarity_of(nlp).languages):
             raise ValueError(f"{self.model} was saved to read only {nlp.lang!r}. Drop --lang.")
         if self.glossary:
             similarity_of(nlp).set_glossary(self.glossary)
         return nlp
-
-    def load_index(self) -> "Index":
-        from .index import Index
-
-        return Index.load(self.load(), self.index or "")
 
 
 def _codes(lang: str) -> tuple[str, ...]:

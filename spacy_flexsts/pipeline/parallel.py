@@ -13,8 +13,10 @@ from spacy.tokens import Doc
 from ..batching import batches, total_length
 from .checks import checked_texts
 from .executors import dask_cluster, local_processes
+from .index import Index
 from .loading import PipelineSpec
 from .requests import Request
+from .searcher import Searcher
 from .similarity_component import similarity_of
 from .vectors_component import word_reader_of
 
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
     from ..index.criterion import Criterion, Decision
     from ..index.entries import Entry
     from ..papers.hal import Counts
-    from .searcher import Searcher
 
 T = TypeVar("T")
 _LOADING = threading.Lock()
@@ -30,7 +31,7 @@ _LOADING = threading.Lock()
 
 @lru_cache(maxsize=2)
 def _load(spec: PipelineSpec) -> Any:
-    return spec.load_index() if spec.index else similarity_of(spec.load())
+    return Index.load(spec.load(), spec.index) if spec.index else similarity_of(spec.load())
 
 
 def loaded(spec: PipelineSpec) -> Any:
@@ -52,9 +53,11 @@ def cells_chunk(
     spec: PipelineSpec, with_relation: bool, pairs: Sequence[Sequence[str]]
 ) -> list[list[Any]]:
     """The cells that are added to each pair's row."""
-    columns: list[list[Any]] = [[round(score, 6) for score in score_chunk(spec, pairs)]]
+    component = loaded(spec)
+    compared = list(component.compare_pairs(pairs))
+    columns: list[list[Any]] = [[round(each.score, 6) for each in compared]]
     if with_relation:
-        columns.append([each.label for each in loaded(spec).relate_pairs(pairs)])
+        columns.append([each.label for each in component.required_relator().relate(compared)])
     return list(map(list, zip(*columns, strict=True)))
 
 
@@ -69,9 +72,7 @@ def search_chunk(
 
 
 @lru_cache(maxsize=2)
-def _searcher(spec: PipelineSpec) -> "Searcher":
-    from .searcher import Searcher
-
+def _searcher(spec: PipelineSpec) -> Searcher:
     return Searcher.of(loaded(spec))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from ..compare.meaning import Meaning
-from ..models import MODEL_1, MODEL_2
+from ..model import DEFAULT
 from ..papers import aligners, semantic, surface
 from ..papers.aligners import Aligner
 from ..papers.symbolic import Learned, Symbolic
@@ -13,17 +13,9 @@ from ..text.tables import WordMeasure
 
 
 def meaning(encoder: str | None = None, measures: dict[str, Any] | None = None) -> Meaning:
-    return Meaning(MODEL_1, encoder, _checked_measures(measures))
-
-
-def meaning_v2(encoder: str | None = None, measures: dict[str, Any] | None = None) -> Meaning:
-    return Meaning(MODEL_2, encoder, _checked_measures(measures))
-
-
-def _checked_measures(measures: dict[str, Any] | None) -> dict[str, Any]:
     if not all(map(callable, (measures or {}).values())):
         raise ValueError('measures must hold named blocks: {"mine": {"@misc": "my.Measure.v1"}}.')
-    return measures or {}
+    return Meaning(DEFAULT.head, encoder, measures or {})
 
 
 def symbolic(
@@ -41,7 +33,6 @@ def symbolic(
             'measure and aligner must be blocks, such as {"@misc": "flexsts.Dice.v1"}.'
         )
     return Symbolic(
-        MODEL_1,
         measure,
         aligner,
         weights or {},

@@ -32,18 +32,14 @@ class Searcher:
     @classmethod
     def of(cls, component: SimilarityComponent) -> "Searcher":
         reader, scorer = reader_of(component), component.current_scorer()
-        system = scorer.system
-        if isinstance(system, Meaning) and system.model.embeds:
-            describer = Describer(scorer.tables, True, system.encoder)
-        else:
-            describer = Describer(scorer.tables, False)
+        describer = Describer(scorer.tables, getattr(scorer.system, "encoder", None))
         return cls(
             reader, scorer, component.current_relator(), describer, Memo(reader.string, 4_000)
         )
 
     def ranker(self, collection: Collection) -> Ranker:
         scorer, describer = self.scorer, self.describer
-        blend = BY_MEANING[scorer.tables.lang] if describer.has_passages else None
+        blend = BY_MEANING[scorer.tables.lang]
         if describer.encoder and isinstance(scorer.system, Meaning):
             # The stored vectors speak for the encoder, so that no candidate is encoded again.
             plain = replace(scorer.system, encoder=None, is_for_fitting=False)
@@ -69,7 +65,7 @@ def _explained(
     scorer: Scorer, relator: Relator | None, query: Text, passage: Text, score: float
 ) -> Explanation:
     """A hit's explanation has the hit's score, in which the collection has a say too."""
-    found = explain(scorer, relator, query, passage)
+    found = explain(scorer, relator, next(scorer.compare([(query, passage)])))
     is_raised = found.overall is not None and score - found.score >= 0.15 and not found.links
     return replace(
         found,

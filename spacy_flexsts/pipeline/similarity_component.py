@@ -2,27 +2,28 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain, tee
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from .. import models
-from ..compare.embedding import as_unit_rows, text_total
+from ..compare.comparison import Comparison
 from ..compare.head import Head
 from ..compare.meaning import Meaning
-from ..compare.model import Model
 from ..compare.scorer import Scorer, System
-from ..explain.findings import Relation
-from ..explain.reasons import as_relation
-from ..relate.relation_head import RelationHead
+from ..io.identity import Identity
+from ..io.migration import upgraded_similarity
+from ..model import DEFAULT
+from ..relate.last_layer import LastLayer
+from ..relate.relation import Relation
 from ..relate.relator import Relator
+from ..relate.weighing import Weigher
 from ..storage import Array, State, nest, nested, part
 from ..text.adaptation import UNCHANGED
+from ..text.analyser import Analyser
 from ..text.embedder import Shifts
 from ..text.encoder import sentence_vectors
 from ..text.knowledge import Taught
@@ -34,7 +35,6 @@ from .checks import checked_rows, checked_texts
 from .component import Component, extend
 from .extensions import sts, sts_explain, sts_relation
 from .finding import active_component
-from .identity import Identity
 from .language_watch import LanguageWatch, checked_languages
 from .reader import MOST_EAGER_CHARACTERS, Container, ready_components
 from .terms_component import TermsComponent, reader_of
@@ -48,7 +48,6 @@ if TYPE_CHECKING:
 
 class SimilarityComponent(Component):
     factory = "flexsts_similarity"
-    caches = ("_shipped_relations",)
 
     def __init__(
         self,
@@ -70,21 +69,22 @@ class SimilarityComponent(Component):
 
             AdaptSettings.of(adaptation)
         super().__init__(nlp, name)
-        self.has_explicit_system = system is not None
         self._languages = checked_languages(languages, self.lang)
         self.language_watch = LanguageWatch(self._languages)
-        self._use(system or Meaning(models.DEFAULT, encoder))
-        self._encoder = encoder
+        self._system = system or Meaning(DEFAULT.head, encoder)
+        self._fitted_system = self._system.for_fitting()
+        if len(self._languages) > 1:
+            self._require_default("Two languages need")
         self._adapt_settings = dict(adaptation)
         self._overrides_similarity = override_similarity
-        self._heads: dict[str, Head] = {}  # fitted, by the language of a pair
-        self._fitted_relations: RelationHead | None = None
+        self._use_heads({})
+        self._fitted_relations: LastLayer | None = None
         self._taught: dict[str, Taught] = {}  # by language
         self._graph: Graph | None = None
 
     @property
-    def model(self) -> Model:
-        return self.saved_model
+    def analyser_kind(self) -> type[Analyser]:
+        return self._system.analyser
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -122,26 +122,23 @@ class SimilarityComponent(Component):
             if pairs:
                 self.fit(pairs(), scale=(0, 1), method=method)
 
+    def compare_pairs(self, pairs: Iterable[Sequence[str | Container]]) -> Iterator[Comparison]:
+        return self.current_scorer().compare(self._read(checked_rows(pairs, self.languages)))
+
     def score_pairs(self, pairs: Iterable[Sequence[str | Container]]) -> Array:
         """The score of each pair of strings, Docs or Spans."""
-        texts = self._read(checked_rows(pairs, self.languages))
-        return np.fromiter(self.current_scorer().score(texts), float)
+        return np.fromiter((each.score for each in self.compare_pairs(pairs)), float)
 
     def relate_pairs(self, pairs: Iterable[Sequence[str | Container]]) -> list[Relation]:
         """The relation of each pair of strings, Docs or Spans."""
-        kept, sent = tee(self._read(checked_rows(pairs, self.languages)))
-        verdicts = self.required_relator().relate(sent)
-        return [as_relation(verdict, *pair) for verdict, pair in zip(verdicts, kept, strict=True)]
+        return list(self.required_relator().relate(self.compare_pairs(pairs)))
 
     def embed(self, texts: Iterable[str | Container]) -> Array:
         """A float32 vector of length 1 for each string, Doc or Span; zeros for an empty one."""
         tables, watched = self._tables(), self.language_watch.watched(checked_texts(texts, "texts"))
-        if not self.model.embeds:
-            analysed = reader_of(self).many(watched)
-            return as_unit_rows((text_total(text, tables) for text in analysed), tables)
         embedders = {lang: tables.of(lang).embedder for lang in self.languages}
         worded = self._worded(getattr(text, "text", text) for text in watched)
-        return as_unit_rows((embedders[lang].total(norms) for lang, norms in worded), tables)
+        return tables.embedder.unit_rows(embedders[lang].total(norms) for lang, norms in worded)
 
     def fit(
         self,
@@ -155,19 +152,21 @@ class SimilarityComponent(Component):
 
         rows = list(checked_rows(rows, self.languages, "gold"))
         gold = unit_gold([gold for _, _, gold in rows], scale)
-        scorer = Scorer(self._fitted_system, self._tables(), self._heads)
+        scorer = Scorer(self._fitted_system, self._tables(), self._fitted_heads)
         pairs = self._read(row[:2] for row in rows)
-        self._heads, report = fit_pairs(scorer, pairs, gold, scale, method)
+        heads, report = fit_pairs(scorer, pairs, gold, scale, method)
+        self._use_heads(heads)
         return report
 
     def fit_relations(self, rows: Iterable[Sequence[Any]]) -> "RelationReport":
         """Fit the relation on (text, text, label) rows, and report held-out accuracy."""
-        from ..learn.relation_fitting import examples_of, fit_further
+        from ..learn.relation_fitting import checked_labels, examples_of, fit_further
 
         rows = list(checked_rows(rows, self.languages, "label"))
-        pairs, labels = self._read(row[:2] for row in rows), [label for _, _, label in rows]
-        examples = examples_of(self.required_relator(), pairs, labels)
-        self._fitted_relations, report = fit_further(self._shipped_relations, examples)
+        allowed = checked_labels([label for _, _, label in rows])
+        comparisons = self.compare_pairs(row[:2] for row in rows)
+        examples = examples_of(self.required_relator(), comparisons, allowed)
+        self._fitted_relations, report = fit_further(DEFAULT.last_layer, examples)
         return report
 
     def adapt(
@@ -218,19 +217,21 @@ class SimilarityComponent(Component):
     def current_scorer(self) -> Scorer:
         """The pipeline as it is now. Later changes to it do not reach the scorer."""
         system = self._fitted_system if self._heads else self._system
-        return Scorer(system, self._tables(), self._heads)
+        return Scorer(system, self._tables(), self._fitted_heads)
 
     def current_relator(self) -> Relator | None:
-        """The same for relations; None for a model without them."""
-        if self.model.relation_file is None:
+        """The same for relations; None in the papers' systems."""
+        if not isinstance(self._system, Meaning):
             return None
-        # The head reads the model's own features, whatever a user has added to the score.
-        tables = replace(self._tables(), model_adaptation=None)
-        head = self._fitted_relations or self._shipped_relations
-        return Relator(Meaning(self.model), head, tables, not self._fitted_relations)
+        tables, layers = (
+            self._tables(),
+            [DEFAULT.last_layer, *filter(None, [self._fitted_relations])],
+        )
+        return Relator(Weigher(DEFAULT.load_judge, layers, tables), Scorer(DEFAULT.system, tables))
 
     def required_relator(self) -> Relator:
-        return self.current_relator() or refuse_without_model_2("Relations need", self.model)
+        self._require_default("Relations need")
+        return cast(Relator, self.current_relator())
 
     def identity(self) -> Identity:
         nlp, terms, vectors = self.nlp, self.sibling(TermsComponent), self.sibling(VectorsComponent)
@@ -240,7 +241,7 @@ class SimilarityComponent(Component):
             system, encoder = None, self._system.encoder  # the same, whether it was named or not
         return Identity(
             ",".join(self.languages),
-            [nlp.meta["name"], nlp.meta["version"], *others] if others else [],
+            others,
             system,
             encoder,
             terms.settings.changed() if terms else {},
@@ -249,33 +250,26 @@ class SimilarityComponent(Component):
         )
 
     def fingerprint(self) -> str:
-        return f"{self.model.name} {self.identity().fingerprint()}"
+        return self.identity().fingerprint()
 
     def state(self) -> State:
         heads = {self._head_key(lang): head for lang, head in self._heads.items()}
         shifts = {f"shifts {lang}": taught.shifts for lang, taught in self._taught.items()}
         return nested(**heads, graph=self._graph, relations=self._fitted_relations, **shifts)
 
-    def restore(self, state: State, model: Model) -> None:
-        """A pipeline that names no system goes on with the model that it was saved with."""
-        if self.has_explicit_system and model.name != self.model.name:
-            raise ValueError(
-                f"This {self.factory} was saved with the model {model.name}, but its config "
-                f"names a system of {self.model.name}. Load it with its own config."
-            )
-        system = self._system if self.has_explicit_system else Meaning(model, self._encoder)
+    def restore(self, state: State) -> None:
+        state = upgraded_similarity(state, self._fitted_system.feature_names)
         heads = {lang: part(self._head_key(lang), state) for lang in (*CODES, MIXED)}
         graph, relations = part("graph", state), part("relations", state)
-        features = len(system.for_fitting().feature_names)
-        if any(head and len(head["weights"]) != features for head in heads.values()):
-            raise ValueError(
-                "The saved head was fitted for another system. Load it with its own config."
-            )
-        self._use(system)
-        self._heads = {lang: Head.from_state(head) for lang, head in heads.items() if head}
-        self._fitted_relations = RelationHead.from_state(relations) if relations else None
+        for head in filter(None, heads.values()):
+            if not _is_of_system(head["names"], self._fitted_system):
+                raise ValueError(
+                    "The saved head was fitted for another system. Load it with its own config."
+                )
+        self._use_heads({lang: Head.from_state(head) for lang, head in heads.items() if head})
+        self._fitted_relations = LastLayer.from_state(relations) if relations else None
         self._taught = {
-            lang: Taught(model.knowledge(lang), Shifts(**shifts))
+            lang: Taught(DEFAULT.knowledge(lang), Shifts(**shifts))
             for lang in CODES
             if (shifts := part(f"shifts {lang}", state))
         }
@@ -286,22 +280,26 @@ class SimilarityComponent(Component):
         extend("sts_explain", [Doc, Span, Token], method=sts_explain)
         extend("sts_relation", [Doc, Span, Token], method=sts_relation)
 
-    def _use(self, system: System) -> None:
-        if len(self.languages) > 1 and not system.model.embeds:
-            refuse_without_model_2("Two languages need", system.model)
-        self._system, self._fitted_system = system, system.for_fitting()
-        self.saved_model = system.model
-        vars(self).pop("_shipped_relations", None)
+    def _use_heads(self, heads: dict[str, Head]) -> None:
+        """They are by the language of a pair, and are saved with the features that they had."""
+        names = self._fitted_system.feature_names
+        self._heads, self._fitted_heads = (
+            heads,
+            {k: head.reading(names) for k, head in heads.items()},
+        )
 
-    @cached_property
-    def _shipped_relations(self) -> RelationHead:
-        return RelationHead.from_state(self.model.relation_state or {})
+    def _require_default(self, what: str) -> None:
+        if not isinstance(self._system, Meaning):
+            raise ValueError(
+                f"{what} the default system, but this pipeline has one of the papers'. Make a "
+                "pipeline that names no system."
+            )
 
     def _head_key(self, lang: str) -> str:
         return "head" if lang == self.lang else f"head {lang}"
 
     def _tables(self) -> Tables:
-        knowledge, *foreign = map(self.model.knowledge, self.languages)
+        knowledge, *foreign = map(DEFAULT.knowledge, self.languages)
         tables = Tables(
             knowledge, self._graph, foreign=next(iter(foreign), None), taught=self._taught
         )
@@ -322,7 +320,7 @@ class SimilarityComponent(Component):
         """Each text's language, and its norms. Only a glossary needs a text to be analysed."""
         reader, terms = reader_of(self), self.sibling(TermsComponent)
         is_glossed = bool(terms and terms.settings.glossary)
-        embedders = {lang: self.model.knowledge(lang).embedder for lang in self.languages}
+        embedders = {lang: DEFAULT.knowledge(lang).embedder for lang in self.languages}
         for text in texts:
             analyser = reader.analyser.for_text(text)
             embedder = embedders[analyser.lang]
@@ -330,33 +328,23 @@ class SimilarityComponent(Component):
             yield analyser.lang, norms
 
     def _learn_from(self, teacher: str, texts: Iterable[str | Doc]) -> "Moved":
-        from ..learn.teaching import FEWEST_TEXTS, distinct_texts, learn_shifts, moved_most
+        from ..learn.teaching import distinct_texts, learn_from
 
-        if not self.model.embeds:
-            refuse_without_model_2("A teacher needs", self.model)
+        self._require_default("A teacher needs")
         watched = self.language_watch.watched(checked_texts(texts, "texts"))
         strings = distinct_texts(getattr(text, "text", text) for text in watched)
-        worded, vectors = list(self._worded(strings)), sentence_vectors(teacher, strings)
-        taught, moved = {}, []
-        for lang in self.languages:
-            rows = [row for row, (own, _) in enumerate(worded) if own == lang]
-            if len(rows) >= min(FEWEST_TEXTS, len(worded) / 2):
-                knowledge = self.model.knowledge(lang)
-                shifts = learn_shifts(
-                    knowledge.embedder, [worded[r][1] for r in rows], vectors[rows]
-                )
-                taught[lang] = Taught(knowledge, shifts)
-                moved += moved_most(knowledge.embedder, shifts)
-        self._taught = taught
+        self._taught, moved = learn_from(
+            DEFAULT, list(self._worded(strings)), sentence_vectors(teacher, strings)
+        )
         return moved
 
 
-def refuse_without_model_2(what: str, model: Model) -> NoReturn:
-    raise ValueError(
-        f"{what} model 2, the default of a new pipeline, but this one has {model.name}, as the "
-        "papers' systems and pipelines of the first release do. Make a new pipeline that names "
-        "no system."
-    )
+def _is_of_system(names: Sequence[str], system: System) -> bool:
+    """A release may change the default system's own features, but not those that a config adds."""
+    differing = set(names).symmetric_difference(system.feature_names)
+    if not isinstance(system, Meaning):
+        return not differing
+    return not any(name.startswith(("encoder:", "measure ", "alignment")) for name in differing)
 
 
 def similarity_of(nlp: Language) -> SimilarityComponent:

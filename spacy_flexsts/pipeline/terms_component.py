@@ -10,15 +10,15 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from ..compare.model import Model
+from ..io.identity import digest
 from ..memo import Memo
+from ..model import DEFAULT
 from ..storage import State
 from ..text.analyser import Analyser, Settings
 from ..text.bilingual import BilingualAnalyser
 from ..text.terms import Term
 from .component import Component, extend
 from .finding import component_of
-from .identity import digest
 from .reader import Reader
 
 
@@ -52,24 +52,23 @@ class TermsComponent(Component):
         self.settings = replace(self.settings, glossary=[list(group) for group in groups])
         vars(self).pop("_analysers", None)
 
-    def analyser(self, model: Model, lang: str) -> Analyser:
-        return self._analysers[model, lang]
+    def analyser(self, kind: type[Analyser], lang: str) -> Analyser:
+        return self._analysers[kind, lang]
 
     @cached_property
-    def _analysers(self) -> Memo[tuple[Model, str], Analyser]:
+    def _analysers(self) -> Memo[tuple[type[Analyser], str], Analyser]:
         own, settings, for_other = self.lang, self.settings, self.settings.for_other_language()
         return Memo(
-            lambda key: Analyser(key[0].knowledge(key[1]), settings if key[1] == own else for_other)
+            lambda key: key[0](DEFAULT.knowledge(key[1]), settings if key[1] == own else for_other)
         )
 
     def fingerprint(self) -> str:
-        return digest(self.settings.changed() | {"model": self.model.name})
+        return digest(self.settings.changed())
 
     def state(self) -> State:
         return {"glossary": list(self.settings.glossary)}
 
-    def restore(self, state: State, model: Model) -> None:
-        self.saved_model = model
+    def restore(self, state: State) -> None:
         self.set_glossary(state["glossary"])
 
     def register_extensions(self) -> None:
@@ -78,13 +77,13 @@ class TermsComponent(Component):
 
 
 def reader_of(component: Component) -> Reader:
-    """A reader of texts, with the settings and the model of the component's pipeline."""
-    model = component.model
+    """A reader of texts, with the settings and the analysis of the component's pipeline."""
+    kind = component.analyser_kind
     terms = (
         component if isinstance(component, TermsComponent) else component.sibling(TermsComponent)
     )
     own, *others = (
-        terms.analyser(model, lang) if terms else model.knowledge(lang).analyser
+        terms.analyser(kind, lang) if terms else DEFAULT.knowledge(lang).analysers[kind]
         for lang in component.languages
     )
     return Reader(component.nlp, BilingualAnalyser((own, *others)) if others else own)

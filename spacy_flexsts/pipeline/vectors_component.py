@@ -9,8 +9,9 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from ..compare.model import Model
-from ..models import MODEL_1
+from ..io.identity import digest
+from ..model import DEFAULT
+from ..papers.filtering import PapersAnalyser
 from ..storage import Array, State, nested, part
 from ..text.adaptation import UNCHANGED, Adaptation
 from ..text.knowledge import Knowledge
@@ -19,7 +20,6 @@ from ..text.vector_table import VectorTable
 from .checks import checked_texts
 from .component import Component, extend
 from .finding import component_of
-from .identity import digest
 from .reader import Container, Reader, annotations, ready_components
 from .terms_component import TermsComponent
 from .vocab_vectors import vocab_table
@@ -121,7 +121,7 @@ class VectorsComponent(Component):
 
     @property
     def _knowledge(self) -> Knowledge:
-        return self.model.knowledge(self.lang)
+        return DEFAULT.knowledge(self.lang)
 
     @cached_property
     def _vocab_table(self) -> VectorTable:
@@ -149,20 +149,19 @@ class VectorsComponent(Component):
         return self.table.vectors([self._knowledge.lexicon.word(norm) for norm in norms])
 
     def fingerprint(self) -> str:
-        return digest(self.state() | {"source": self.source, "model": self.model.name})
+        return digest(self.state() | {"source": self.source})
 
     def state(self) -> State:
         """The model's adaptation is saved only if it is not the table's."""
         of_model = None if self.model_adaptation is self.adaptation else self.model_adaptation
         return nested(table=self._own, adaptation=self.adaptation, model_adaptation=of_model)
 
-    def restore(self, state: State, model: Model) -> None:
+    def restore(self, state: State) -> None:
         table = part("table", state)
         of_table, of_model = (
             Adaptation(**saved) if (saved := part(name, state)) else None
             for name in ("adaptation", "model_adaptation")
         )
-        self.saved_model = model
         self.attach(VectorTable.from_state(table) if table else None)
         self.set_adaptations(of_table, of_model or of_table)
 
@@ -171,10 +170,13 @@ class VectorsComponent(Component):
 
 
 def word_reader_of(component: Component) -> Reader:
-    """A reader with the papers' filter, so that word vectors do not change with the model."""
-    model = MODEL_1 if component.model.reads_all else component.model
+    """A reader with the papers' filter, so that word vectors do not change with the system."""
     terms, lang = component.sibling(TermsComponent), component.lang
-    analyser = terms.analyser(model, lang) if terms else model.knowledge(lang).analyser
+    analyser = (
+        terms.analyser(PapersAnalyser, lang)
+        if terms
+        else DEFAULT.knowledge(lang).analysers[PapersAnalyser]
+    )
     return Reader(component.nlp, analyser)
 
 

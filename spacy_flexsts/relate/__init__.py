@@ -1,1 +1,1 @@
-"""Whether one text can stand for another: its features, its head, and its rule for long texts."""
+"""A comparison to a relation: the gate, the judge, the vetoes, and sentences against sentences."""

@@ -1,1 +1,1 @@
-"""Stage 1: a text becomes sentences of terms."""
+"""A string to a prepared text: sentences, terms, values and vectors."""

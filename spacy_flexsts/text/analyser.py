@@ -11,6 +11,7 @@ from mypy_extensions import mypyc_attr
 
 from .calendar import CalendarReader
 from .compounds import join_compounds
+from .languages.details import Details
 from .lexicon import Lexicon
 from .numbers import NumberReader
 from .phrases import Phrase, Phrases, glossary_key, glossary_phrases
@@ -83,10 +84,6 @@ class Dictionaries(Protocol):
     @property
     def wordnet(self) -> SenseInventory: ...
 
-    @property
-    def reads_all(self) -> bool:
-        """Whether to read the values of the language's `details`, and keep the filtered words."""
-
 
 class Analyser:
     """Called on a text, it gives the text's sentences of terms."""
@@ -95,10 +92,9 @@ class Analyser:
         self._dictionaries = dictionaries
         self._settings = settings = settings or Settings()
         self._language = language = dictionaries.tokenizer.language
-        self._tokenize = dictionaries.tokenizer
+        self._tokenize, details = self._reading(dictionaries)
         self.lang, self.lexicon = language.code, dictionaries.lexicon
-        self._reads_all, details = dictionaries.reads_all, language.details
-        own = language.stop_words | details.courtesies if self._reads_all else language.stop_words
+        own = language.stop_words | details.courtesies
         listed = own if settings.stop_words is None else settings.stop_words
         self._stop_words = {normalise(word) for word in (*listed, *settings.extra_stop_words)}
         self._stop_words -= {normalise(word) for word in settings.keep_words}
@@ -109,18 +105,20 @@ class Analyser:
         phrases = [(self._words(old), self._words(new)) for old, new in language.phrases.items()]
         self._phrases = Phrases(phrases, attrgetter("norm"))
         self._corrections = self._grammar(language.corrections)
-        self._before_numbers, self._before_dates, self._after_units = (
-            self._grammar(rules if self._reads_all else "")
-            for rules in (details.before_numbers, details.before_dates, details.after_units)
-        )
+        self._before_numbers = self._grammar(details.before_numbers)
+        self._before_dates = self._grammar(details.before_dates)
+        self._after_units = self._grammar(details.after_units)
         self._glossary = glossary_phrases([*map(self._entry, group)] for group in settings.glossary)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Analyser, (self._dictionaries, self._settings)
+        return type(self), (self._dictionaries, self._settings)
 
     def for_text(self, text: str) -> "Analyser":
         """The analyser of the text's language, of which this one knows only its own."""
         return self
+
+    def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, Details]:
+        return dictionaries.tokenizer, self._language.details
 
     def _grammar(self, rules: str) -> ValueGrammar:
         return ValueGrammar(rules, self._language, lambda norm: self._words(norm)[0])
@@ -210,7 +208,7 @@ class Analyser:
             else:
                 terms.append(Term(word, text[start:end], start, end, tuple(preceding)))
                 preceding.clear()
-        return terms, dropped if self._reads_all else []
+        return terms, dropped
 
 
 def _norms(tokens: list[Token]) -> list[str]:

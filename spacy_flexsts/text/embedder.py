@@ -15,6 +15,7 @@ from ..storage import Array, State, unpack
 from .lexicon import Lexicon
 from .terms import Sentence, Text, Token, Word, scrambled, unaccented
 from .tokens import Tokenizer
+from .vector_table import unit_rows
 
 SPELLING_ROWS: Final = 2**13
 """Character n-grams share this many vectors, by their hashes. They end a language's table."""
@@ -103,6 +104,13 @@ class Embedder:
 
     def total(self, norms: list[str]) -> Array:
         return self.sum(norms + list(self.phrases(norms).values()))
+
+    def text_total(self, text: Text) -> Array:
+        return self.total(self.text_norms(text))
+
+    def unit_rows(self, totals: Iterable[Array]) -> Array:
+        """Float32. A text with nothing to go by, such as an empty one, has a row of zeros."""
+        return unit_rows(np.fromiter(totals, (_FLOAT, self.dimensions)))
 
     def levelled_total(self, norms: list[str]) -> Array:
         """With each piece's length cut to its square root, so that light words count for more."""

@@ -1,16 +1,17 @@
-"""All that one model knows of the words of one language."""
+"""All that the model knows of the words of one language."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ..memo import Memo
 from .analyser import Analyser
 from .embedder import Embedder, Shifts
 from .exact_tokens import ExactTokenizer
 from .languages import Language, get_language
 from .lexicon import Lexicon
-from .thesaurus import Relations
+from .thesaurus import Thesaurus
 from .tokens import Tokenizer
 from .vector_table import ModelVectors
 from .wordnet import SenseInventory
@@ -24,8 +25,6 @@ class Knowledge:
 
     folder: Path  # absolute, or within the package, so that a pickle opens in any install
     lang: str
-    reads_all: bool = False  # symbols, small words and more kinds of value
-    embeds: bool = False  # whether the model has an embedder
 
     @property
     def files(self) -> dict[str, Path]:
@@ -35,12 +34,9 @@ class Knowledge:
             "sense links": "wordnet.npz",
             "vector words": f"vectors-{self.lang}.npz",
             "vectors": f"vectors-{self.lang}.npy",
+            "pieces": f"pieces-{self.lang}.npz",
+            "piece vectors": f"pieces-{self.lang}.npy",
         }
-        if self.embeds:
-            names |= {
-                "pieces": f"pieces-{self.lang}.npz",
-                "piece vectors": f"pieces-{self.lang}.npy",
-            }
         return {table: self.path(name) for table, name in names.items()}
 
     def path(self, name: str) -> Path:
@@ -56,20 +52,24 @@ class Knowledge:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return (ExactTokenizer if self.reads_all else Tokenizer)(self.language, self.lexicon)
+        return ExactTokenizer(self.language, self.lexicon)
 
     @cached_property
+    def analysers(self) -> Memo[type[Analyser], Analyser]:
+        """One of each kind, with the language's own settings."""
+        return Memo(lambda kind: kind(self))
+
+    @property
     def analyser(self) -> Analyser:
-        """The analyser with the language's own settings."""
-        return Analyser(self)
+        return self.analysers[Analyser]
 
     @cached_property
     def wordnet(self) -> SenseInventory:
         return SenseInventory(self.files["senses"], self.files["sense links"])
 
     @cached_property
-    def relations(self) -> Relations:
-        return Relations(self.language.cues, self.lexicon, self.wordnet)
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus(self.language.cues, self.lexicon, self.wordnet)
 
     @cached_property
     def vectors(self) -> ModelVectors:
@@ -81,7 +81,7 @@ class Knowledge:
         return Embedder(self.tokenizer, self.lexicon, files["pieces"], files["piece vectors"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Knowledge, (self.folder, self.lang, self.reads_all, self.embeds)
+        return Knowledge, (self.folder, self.lang)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The data that word measures read, and the shape of a word measure."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from .adaptation import Adaptation
 from .embedder import Embedder
 from .knowledge import Knowledge, Taught
 from .knowledge_base import Graph
-from .terms import Sentence, Word
+from .terms import Sentence
 from .vector_table import VectorTable
 
 
@@ -23,7 +23,6 @@ class Tables:
     attached: VectorTable | None = None
     adaptation: Adaptation | None = None  # of `vectors`
     model_adaptation: Adaptation | None = None  # of the model's vectors, which the default reads
-    emphasis: Callable[[str], float] | None = None  # a search's factor on a stem's weight
     foreign: Knowledge | None = None  # of the other language, in a pipeline that reads both
     taught: Mapping[str, Taught] = field(default_factory=dict)  # by language
 
@@ -45,13 +44,6 @@ class Tables:
     @property
     def vectors(self) -> VectorTable:
         return self.attached or self.knowledge.vectors
-
-    def emphasised(self, weights: Array, words: Iterable[Word]) -> Array:
-        """Multiply weights, whose last axis runs over `words`, by a search's factors."""
-        if self.emphasis is None:
-            return weights
-        factors = [self.emphasis(word.stem) for word in words]
-        return weights * factors
 
 
 WordMeasure = Callable[[Sentence, Sentence, Tables], Array]

@@ -41,7 +41,7 @@ class SharedConcept(NamedTuple):
         return "list" if "|" in self.concept else "form"
 
 
-class Relations:
+class Thesaurus:
     def __init__(self, cues: Cues, lexicon: Lexicon, wordnet: SenseInventory) -> None:
         self._wordnet, self._lexicon = wordnet, lexicon
         self._participle = re.compile(cues.participle)
@@ -64,7 +64,7 @@ class Relations:
         b: list[Word],
         rows: list[int],
         columns: list[int],
-        for_b: "Relations | None" = None,
+        for_b: "Thesaurus | None" = None,
     ) -> tuple[list[SharedConcept], list[SharedConcept]]:
         """The synonyms, and the antonyms, between the `rows` of a and the `columns` of b.
 

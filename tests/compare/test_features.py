@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_flexsts.compare.meaning import Meaning
-from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.analyser import Analyser, Settings
 from spacy_flexsts.text.tables import Tables
 from spacy_flexsts.text.terms import unaccented
@@ -20,8 +20,8 @@ from spacy_flexsts.text.terms import unaccented
 WORDS = "gato gatos cão correu corrida não Lisboa Faro 5 xqzzv celular telemóvel é 😀".split()
 WORDS += ["cartão", "cartão de crédito"]
 CLASSES = ("values", "names", "verbs", "nouns", "negations")
-NAMES = Meaning(MODEL_1).feature_names
-PT = MODEL_1.knowledge("pt")
+NAMES = Meaning(DEFAULT).feature_names
+PT = DEFAULT.knowledge("pt")
 ANALYSE = Analyser(PT, Settings(compounds=True))
 STAND_INS = np.random.RandomState(0).randint(-127, 128, (2048, 192))
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(lambda words: " , ".join(["vi", *words]))
@@ -117,7 +117,7 @@ def slow_features(a, b, matrix):
 
 
 def compared(*pairs):
-    return list(Meaning(MODEL_1).compare(pairs, Tables(PT)))
+    return list(Meaning(DEFAULT).compare(pairs, Tables(PT)))
 
 
 @given(st.lists(st.tuples(texts, texts), min_size=1, max_size=4))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_flexsts.models import MODEL_1, MODEL_2
+from spacy_flexsts.model import DEFAULT
 
 WORDS = (
     "não o gato cão subiu caiu de para 5 50 ml Lisboa Faro foi por EUA maio 2020 . , the".split()
@@ -60,7 +60,7 @@ def test_the_levels_of_the_scale(sts, sample, lang):
 
 @pytest.mark.parametrize(
     ("model", "lang"),
-    [(MODEL_1, "pt"), (MODEL_1, "en"), (MODEL_2, "pt"), (MODEL_2, "en"), (MODEL_2, "pt-en")],
+    [(DEFAULT, "pt"), (DEFAULT, "en"), (DEFAULT, "pt"), (DEFAULT, "en"), (DEFAULT, "pt-en")],
 )
 def test_the_shipped_head_never_falls_as_a_feature_rises(model, lang):
     head = model.head(lang)

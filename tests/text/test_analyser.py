@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.analyser import MOST_CHARACTERS, Analyser, Settings
 from spacy_flexsts.text.terms import Annotation
 
@@ -70,12 +70,12 @@ def test_lookup_lemmas_and_stems(analyse):
     ],
 )
 def test_one_slip_after_the_first_letter_is_mended(typed, base):
-    assert MODEL_1.knowledge("pt").lexicon.word(typed).base == base
+    assert DEFAULT.knowledge("pt").lexicon.word(typed).base == base
 
 
 @given(st.sampled_from(["pt", "en"]), near_values | st.sampled_from(["do", "dont", "a", "U.S"]))
 def test_a_comma_changes_no_token_before_it(lang, text):
-    tokenize = MODEL_1.knowledge(lang).tokenizer
+    tokenize = DEFAULT.knowledge(lang).tokenizer
     *tokens, (mark, start, end) = [(t.word, t.start, t.end) for t in tokenize(f"{text}, ")]
     assert tokens == [(t.word, t.start, t.end) for t in tokenize(text)]
     assert (mark.norm, start, end) == (",", len(text), len(text) + 1)
@@ -89,7 +89,7 @@ def test_the_pipelines_annotations_come_first(analyse):
 
 def test_stop_lists_are_configurable_but_spare_negations_and_numbers():
     settings = Settings(extra_stop_words=["Gato", "não", "dois"], keep_words=["o"])
-    text = Analyser(MODEL_1.knowledge("pt"), settings)("O gato não viu os dois")
+    text = Analyser(DEFAULT.knowledge("pt"), settings)("O gato não viu os dois")
     assert [term.norm for term in text.terms()] == ["o", "não", "viu", "2"]
 
 
@@ -102,7 +102,7 @@ def test_stop_lists_are_configurable_but_spare_negations_and_numbers():
     ],
 )
 def test_compounds_are_single_terms(lang, text, compound):
-    terms = Analyser(MODEL_1.knowledge(lang), Settings(compounds=True))(text).terms()
+    terms = Analyser(DEFAULT.knowledge(lang), Settings(compounds=True))(text).terms()
     assert compound in [term.text for term in terms]
 
 
@@ -115,7 +115,7 @@ def test_an_entity_is_a_single_term():
             (10, 14, "", False),
         ]
     )
-    terms = Analyser(MODEL_1.knowledge("en"), Settings(compounds=True))(
+    terms = Analyser(DEFAULT.knowledge("en"), Settings(compounds=True))(
         "acme labs grew", notes
     ).terms()
     assert [term.norm for term in terms] == ["acme labs", "grew"]
@@ -123,7 +123,7 @@ def test_an_entity_is_a_single_term():
 
 def test_context_can_overrule_the_first_sense():
     def sense(method):
-        text = Analyser(MODEL_1.knowledge("en"), Settings(senses=method))(
+        text = Analyser(DEFAULT.knowledge("en"), Settings(senses=method))(
             "The bank is a financial institution"
         )
         return text.terms()[0].sense

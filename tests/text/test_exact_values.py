@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_flexsts.models import MODEL_2
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.languages import get_language
 from spacy_flexsts.text.quantities import number
 from spacy_flexsts.text.terms import Token, Word
@@ -73,7 +73,7 @@ PIECES = "0 1 3 12 2.10 3/4 ½ - + ( ) $ % º at least to and of per ago days ho
 
 
 def terms(lang, text):
-    return MODEL_2.knowledge(lang).analyser(text).terms()
+    return DEFAULT.knowledge(lang).analyser(text).terms()
 
 
 def meanings(line):

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.analyser import Analyser, Settings
 from spacy_flexsts.text.languages import CODES, get_language
 from spacy_flexsts.text.numbers import read_words
@@ -69,7 +69,7 @@ def test_readings(analyse, line):
 def test_locale_rules_can_be_overridden():
     settings = Settings(decimal_mark=".", date_order="MDY", scales={"bilião": 10**9})
     text = "1.500; 03/04/2027; 2 biliões"
-    assert norms(Analyser(MODEL_1.knowledge("pt"), settings), text) == [
+    assert norms(Analyser(DEFAULT.knowledge("pt"), settings), text) == [
         "1.5",
         "2027-03-04",
         "2000000000",

@@ -1,10 +1,17 @@
 """What every family of differences reports."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...text.terms import Term
 from ..alignment import View
+
+MAJOR_KINDS: Final = ("negation", "antonym", "number", "unit", "date", "time", "name", "role")
+MINOR_KINDS: Final = tuple(
+    "direction tense modal question quantifier connective pronoun bound symbol".split()
+)
+CONFLICT_KINDS: Final = (*MAJOR_KINDS, "substitution", *MINOR_KINDS)
+OF_VALUES: Final = frozenset({"number", "unit", "date", "time", "bound"})
 
 
 class Conflict(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Final
 
 from ...text.profile import Profile
 from ...text.terms import BOUNDS
+from .. import rules
 from ..alignment import Alignment
 from .conflict import Conflict, is_among
 from .edits import Edits, edits_between
@@ -13,18 +14,6 @@ from .small_words import different_directions, different_small_words, different_
 from .substitutions import lookalikes, substituted_words
 from .swaps import swapped_words
 
-MINIMAL_KINDS: Final = (
-    "substitution",
-    "direction",
-    "tense",
-    "modal",
-    "question",
-    "quantifier",
-    "connective",
-    "pronoun",
-    "bound",
-    "symbol",
-)
 _MOST_LOOSE: Final = 3  # terms of one side
 _FINDERS: Final = (
     different_directions,
@@ -40,7 +29,6 @@ def minimal_differences(alignment: Alignment) -> Iterator[Conflict]:
 
     So a difference counts only if next to no other content differs, however long the sentences.
     """
-    rules = alignment.rules
     if _is_reworded(alignment) and not (_has_bound(alignment.a) or _has_bound(alignment.b)):
         return
     edits = edits_between(alignment)
@@ -48,14 +36,14 @@ def minimal_differences(alignment: Alignment) -> Iterator[Conflict]:
     for find in _FINDERS:
         for conflict in find(edits, alignment):
             # Beside a substitution, even a near word shows that the sentence has been reworded.
-            least = inf if find is substituted_words else rules.least_reworded_strength
-            if _other_content(edits, alignment, conflict, least) <= rules.most_other_differences:
+            least = inf if find is substituted_words else rules.LEAST_REWORDED_STRENGTH
+            if _other_content(edits, alignment, conflict, least) == 0:
                 yield conflict
 
 
 def _is_reworded(alignment: Alignment) -> bool:
     """Whether a side has more words without a link than one difference accounts for."""
-    least = alignment.rules.least_reworded_strength
+    least = rules.LEAST_REWORDED_STRENGTH
     for view in alignment.views():
         if sum([strength < least for strength in view.strengths()]) > _MOST_LOOSE:
             return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .. import rules
 from ..alignment import Alignment, View
 from .conflict import Conflict, conflict_from
 
@@ -22,5 +23,5 @@ def _unmatched_names(alignment: Alignment, view: View) -> list[int]:
     return [
         i
         for i in view.own.names
-        if i in without_partner and view.cosines[i].max() < alignment.rules.same_name_cosine
+        if i in without_partner and view.cosines[i].max() < rules.SAME_NAME_COSINE
     ]

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Final
 
 from ...text.profile import Profile
+from .. import rules
 from ..alignment import Alignment
-from ..rules import Rules
 from .conflict import Conflict, conflict_from
 
 Partners = dict[int, int]
@@ -18,12 +18,12 @@ _FROM, _NO_DIRECTION, _TO = -1, 0, 1
 
 def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
     """Find words that both sides have, but in each other's places."""
-    a, b, rules = alignment.a, alignment.b, alignment.rules
+    a, b = alignment.a, alignment.b
     partners = _sure_partners(alignment)
     counts = _swapped_counts(a, partners)
     roles = (
-        _reversed_directions(a, b, partners, rules)
-        or _swapped_parties(a, b, partners, rules)
+        _reversed_directions(a, b, partners)
+        or _swapped_parties(a, b, partners)
         or _exchanged_words(a, b, partners)
     )
     for kind, swapped in (("number", counts), ("role", roles)):
@@ -40,7 +40,7 @@ def _sure_partners(alignment: Alignment) -> Partners:
     return {
         i: j
         for i, j in enumerate(best_of_a)
-        if best_of_b[j] == i and matrix.item(i, j) >= alignment.rules.matched
+        if best_of_b[j] == i and matrix.item(i, j) >= rules.MATCHED
         if stems_a.count(stems_a[i]) == stems_b.count(stems_b[j]) == 1
     }
 
@@ -71,7 +71,7 @@ def _direction(side: Profile, i: int) -> int:
     return _NO_DIRECTION
 
 
-def _reversed_directions(a: Profile, b: Profile, partners: Partners, rules: Rules) -> list[int]:
+def _reversed_directions(a: Profile, b: Profile, partners: Partners) -> list[int]:
     """Find "from A to B" against "from B to A", or "from" a named place against "to" it."""
     flipped = {
         i: way
@@ -81,14 +81,14 @@ def _reversed_directions(a: Profile, b: Profile, partners: Partners, rules: Rule
         if (way := _direction(a, i)) != _NO_DIRECTION and way == -_direction(b, j)
     }
     for i, j in combinations(flipped, 2):
-        is_near_in_b = abs(partners[i] - partners[j]) <= rules.route_reach
-        if flipped[i] != flipped[j] and j in a.clause_after(i, rules.route_reach) and is_near_in_b:
+        is_near_in_b = abs(partners[i] - partners[j]) <= rules.ROUTE_REACH
+        if flipped[i] != flipped[j] and j in a.clause_after(i, rules.ROUTE_REACH) and is_near_in_b:
             return list(flipped)
     after_the_same_word = [i for i in flipped if partners.get(i - 1) == partners[i] - 1]
     return [i for i in after_the_same_word if i in a.names and partners[i] in b.names]
 
 
-def _swapped_parties(a: Profile, b: Profile, partners: Partners, rules: Rules) -> list[int]:
+def _swapped_parties(a: Profile, b: Profile, partners: Partners) -> list[int]:
     """Find a shared predicate whose doer in one sentence is its object in the other, and back."""
     order = list(partners.values())
     if order == sorted(order) and not (has_agent(a) or has_agent(b)):
@@ -100,9 +100,9 @@ def _swapped_parties(a: Profile, b: Profile, partners: Partners, rules: Rules) -
     passives = [(i, j) for i, j in predicates if _is_passive(a, i) != _is_passive(b, j)]
     for i, j in passives or predicates:
         doers_a, objects_a = (
-            {partners[k] for k in part if k in partners} for part in _arguments(a, i, rules)
+            {partners[k] for k in part if k in partners} for part in _arguments(a, i)
         )
-        doers_b, objects_b = map(set, _arguments(b, j, rules))
+        doers_b, objects_b = map(set, _arguments(b, j))
         demoted, promoted = doers_a & objects_b, objects_a & doers_b
         if demoted and promoted:
             return [k for k in partners if partners[k] in demoted | promoted]
@@ -156,11 +156,11 @@ def _is_passive(side: Profile, verb: int) -> bool:
     return not (cues.passive_auxiliaries.isdisjoint(before) and cues.agents.isdisjoint(after))
 
 
-def _arguments(side: Profile, verb: int, rules: Rules) -> tuple[list[int], list[int]]:
+def _arguments(side: Profile, verb: int) -> tuple[list[int], list[int]]:
     """Who acts and who is acted on, with the passive voice undone."""
     terms, cues = side.terms, side.cues
-    before = side.clause_before(verb, rules.subject_reach)
-    after = side.clause_after(verb, rules.object_reach)
+    before = side.clause_before(verb, rules.SUBJECT_REACH)
+    after = side.clause_after(verb, rules.OBJECT_REACH)
     while before and not cues.prepositions.isdisjoint(terms[before[-1]].preceding_tokens):
         before.pop()  # an opening phrase such as "in the park", not the subject
     if _is_passive(side, verb):

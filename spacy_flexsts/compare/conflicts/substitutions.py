@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...text.terms import BOUNDS
+from .. import rules
 from ..alignment import Alignment
 from .conflict import Conflict
 from .edits import Edits, Item
@@ -37,7 +38,7 @@ def _may_agree(x: Item, y: Item, alignment: Alignment) -> bool:
     wordnet = alignment.a.knowledge.wordnet
     own, theirs = wordnet.senses(x.term.lemma), alignment.b.knowledge.wordnet.senses(y.term.lemma)
     cosine = alignment.cosines[x.position or 0, y.position or 0]
-    if x.word_class == y.word_class == "VERB" and cosine >= alignment.rules.least_kindred_cosine:
+    if x.word_class == y.word_class == "VERB" and cosine >= rules.LEAST_KINDRED_COSINE:
         above_own, above_theirs = (wordnet.follow("hypernym", each) for each in (own, theirs))
         if above_own.intersection(theirs) or above_theirs.intersection(own):
             return True

@@ -1,4 +1,4 @@
-"""The shape of what a model that reads every word knows of a language besides."""
+"""The shape of a language's small words, tenses and value rules."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Details:
     version: str
     range_word: str
     numbered: frozenset[str]  # nouns after which I, V and X are numerals
-    # Rules in the notation of `analysis/grammar.py`, by when they run.
+    # Rules in the notation of `text/grammar.py`, by when they run.
     before_numbers: str
     before_dates: str
     after_units: str

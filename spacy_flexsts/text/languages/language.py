@@ -90,7 +90,7 @@ class Language:
     calendar: Calendar
     cues: Cues
     details: Details
-    corrections: str  # rules of `analysis/grammar.py` that every model runs on numbers
+    corrections: str  # rules of `text/grammar.py`, which the papers' analysis runs too
     levels: tuple[str, str, str, str, str]
     labels: Mapping[str, str]  # the explanation's words, by their English names
 

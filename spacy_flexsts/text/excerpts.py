@@ -2,11 +2,20 @@
 
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ..text.terms import Term, Text
-from .findings import Excerpt
+from .terms import Term, Text
 
 _FURTHEST = 40  # characters by which an excerpt is widened
+
+
+@dataclass(frozen=True, order=True)
+class Excerpt:
+    """Whole words of a text, by their character offsets."""
+
+    start: int
+    end: int
+    text: str
 
 
 def excerpt(text: Text, start: int, end: int) -> Excerpt:

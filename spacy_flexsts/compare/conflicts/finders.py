@@ -1,26 +1,38 @@
-"""Which of the conflicts that were found are worth reporting."""
+"""Run the finders of conflicts, and keep what is worth reporting."""
 
-from collections.abc import Sequence
 from typing import Final
 
+from .. import rules
 from ..alignment import Alignment
-from .conflict import Conflict, is_among
+from .conflict import OF_VALUES, Conflict, is_among
+from .minimal import minimal_differences
+from .names import different_names
+from .polarity import Polarity, opposed_stop_words
+from .roles import swapped_roles
+from .values import different_values
 
-OF_VALUES: Final = frozenset({"number", "unit", "date", "time", "bound"})
+_FINDERS: Final = (
+    opposed_stop_words,
+    different_values,
+    different_names,
+    swapped_roles,
+    minimal_differences,
+)
 
 
-def worth_reporting(conflicts: Sequence[Conflict], alignment: Alignment) -> list[Conflict]:
-    """Values that differ always are. Any other conflict is only if the rest of the texts match.
+def find_conflicts(polarity: Polarity) -> list[Conflict]:
+    """Values that differ are always reported, and any other conflict if the rest matches.
 
     A free paraphrase often has a negation, an opposite or a name that the other lacks.
     """
-    least = alignment.rules.least_context
-    if not (least and conflicts):
-        return list(conflicts)
+    alignment = polarity.alignment
+    conflicts = polarity.conflicts + [each for find in _FINDERS for each in find(alignment)]
     found: list[Conflict] = []
     for conflict in conflicts:
         is_repeat = any(_is_within(conflict, earlier) for earlier in found)
-        if not is_repeat and (conflict.kind in OF_VALUES or _context(conflict, alignment) >= least):
+        if not is_repeat and (
+            conflict.kind in OF_VALUES or _context(conflict, alignment) >= rules.LEAST_CONTEXT
+        ):
             found.append(conflict)
     return found
 

@@ -13,7 +13,7 @@ import spacy_flexsts
 from spacy_flexsts import Index, models
 from spacy_flexsts.cli import app
 from spacy_flexsts.compare.meaning import Meaning
-from spacy_flexsts.models import MODEL_1
+from spacy_flexsts.model import DEFAULT
 
 A, B = "esqueci a senha", "Como recupero a minha senha?"
 SCORE, HIT = 0.459767, 0.513652  # as the first release gave them
@@ -27,11 +27,11 @@ V1, V2, OTHER = (
 def second(tmp_path_factory):
     """Model 1 with its vectors shuffled."""
     folder = tmp_path_factory.mktemp("model")
-    for file in (*MODEL_1.knowledge("pt").files.values(), MODEL_1.head_path("pt")):
+    for file in (*DEFAULT.knowledge("pt").files.values(), DEFAULT.head_path("pt")):
         shutil.copy(file, folder)
     matrix = np.load(folder / "vectors-pt.npy")
     np.save(folder / "vectors-pt.npy", np.random.default_rng(0).permutation(matrix))
-    model = dataclasses.replace(MODEL_1, name="test.Meaning.v2", folder=folder)
+    model = dataclasses.replace(DEFAULT, name="test.Meaning.v2", folder=folder)
     spacy.registry.misc(model.name, func=lambda: Meaning(model))
     return model
 
@@ -61,12 +61,12 @@ def test_model_1_gives_the_scores_of_its_release(root, format_1, make, sample, l
 
 
 def test_model_1_keeps_its_files():
-    assert [MODEL_1.checksum(lang)[:16] for lang in ("pt", "en")] == [
+    assert [DEFAULT.checksum(lang)[:16] for lang in ("pt", "en")] == [
         "ae18c25b8304c6fb",
         "4028585e9798e555",
     ]
     with pytest.raises(dataclasses.FrozenInstanceError):
-        MODEL_1.rules.matched = 0.5
+        DEFAULT.rules.matched = 0.5
 
 
 def test_two_models_side_by_side(make, sts, second, tmp_path):
@@ -79,10 +79,10 @@ def test_two_models_side_by_side(make, sts, second, tmp_path):
 
 
 def test_other_data_under_one_name_is_refused(make, second, tmp_path, monkeypatch):
-    monkeypatch.setattr(models, "DEFAULT", MODEL_1)
+    monkeypatch.setattr(models, "DEFAULT", DEFAULT)
     make("pt").to_disk(tmp_path / "nlp")
     Index(make("pt"), [B]).save(tmp_path / "index")
-    monkeypatch.setattr(models, "DEFAULT", dataclasses.replace(second, name=MODEL_1.name))
+    monkeypatch.setattr(models, "DEFAULT", dataclasses.replace(second, name=DEFAULT.name))
     with pytest.raises(ValueError, match=r"flexsts\.Meaning\.v1.*checksums differ"):
         spacy.load(tmp_path / "nlp")
     with pytest.raises(ValueError, match="checksums differ"):

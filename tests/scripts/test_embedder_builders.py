@@ -5,16 +5,16 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scripts.builders.phrasebook import PHRASEBOOKS
 
 from scripts.builders import pieces, student
-from scripts.builders.minimal_pairs import Maker
-from scripts.builders.phrasebook import PHRASEBOOKS
-from spacy_flexsts.models import MODEL_2
+from scripts.judge.minimal_pairs import Maker
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.relate.labels import LABELS
 from spacy_flexsts.text.embedder import Embedder
 from spacy_flexsts.text.vector_table import unit_rows
 
-EN = MODEL_2.knowledge("en")
+EN = DEFAULT.knowledge("en")
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def test_a_change_does_what_its_name_says(change, text, expected):
 def test_made_pairs_depend_only_on_the_seed(sample, lang):
     sentences = [a for a, _, _ in sample[lang][::5]]
     first, again, other = (
-        list(Maker(MODEL_2.knowledge(lang), sentences, Random(seed)).pairs(40))
+        list(Maker(DEFAULT.knowledge(lang), sentences, Random(seed)).pairs(40))
         for seed in (0, 0, 1)
     )
     assert first == again != other

@@ -1,0 +1,93 @@
+"""The relation of two short passages: the gate, the judge, the last layer and the veto."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..compare.comparison import Comparison
+from ..compare.conflicts.conflict import OF_VALUES
+from ..compare.features import FEATURE_NAMES
+from ..storage import Array
+from ..text.sameness import is_retyped
+from ..text.tables import Tables
+from ..text.terms import Text
+from . import limits
+from .judge import Judge
+from .labels import CONTRADICTS, DIFFERENT, EQUIVALENT, LABELS, SWAPPED
+from .last_layer import INPUT_NAMES, LastLayer, layer_inputs
+from .vocabulary import Passage
+
+_COSINE, _COVERAGE = map(
+    FEATURE_NAMES.index, ("overall: cosine", "meaning: higher coverage by salience")
+)
+
+
+@dataclass(frozen=True)
+class Weigher:
+    judge: Callable[[], Judge]  # loaded only once a pair gets past the gate
+    layers: Sequence[LastLayer]  # the model's, and any that a user has fitted
+    tables: Tables
+
+    def probabilities(self, comparisons: Sequence[Comparison]) -> Array:
+        """Shape (comparisons, LABELS)."""
+        found = np.eye(len(LABELS))[[EQUIVALENT if is_copy(c) else DIFFERENT for c in comparisons]]
+        rows, inputs = self.inputs(comparisons)
+        logits = np.sum([layer.logits(inputs) for layer in self.layers], axis=0)
+        judged = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+        for row, chances in zip(rows, judged, strict=True):
+            comparison = comparisons[row]
+            ordered = chances[SWAPPED] if b_is_longer(comparison) else chances
+            found[row] = vetoed(ordered) if has_value_conflict(comparison) else ordered
+        return found
+
+    def inputs(self, comparisons: Sequence[Comparison]) -> tuple[list[int], Array]:
+        """The places of the comparisons that the judge reads, and the last layer's inputs."""
+        coded = {}
+        for row, each in enumerate(comparisons):
+            if not (is_copy(each) or is_unrelated(each)):
+                texts = (each.b, each.a) if b_is_longer(each) else (each.a, each.b)
+                pair = self.judge().vocabulary.code(*map(self._passage, texts))
+                if len(pair.entries) <= limits.MOST_ENTRIES:
+                    coded[row] = pair
+        logits = list(self.judge().logits(list(coded.values()))) if coded else []
+        inputs = [
+            layer_inputs(comparisons[row], own, b_is_longer=b_is_longer(comparisons[row]))
+            for row, own in zip(coded, logits, strict=True)
+        ]
+        return list(coded), np.reshape(inputs, (len(coded), len(INPUT_NAMES)))
+
+    def _passage(self, text: Text) -> Passage:
+        embedder = self.tables.of(text.lang).embedder
+        tokens = (token for sentence in text.sentences for token in embedder.tokens(sentence))
+        return Passage([token.word for token in tokens], text.lang)
+
+
+def b_is_longer(comparison: Comparison) -> bool:
+    """The judge reads the longer passage first, so the order of the texts changes nothing."""
+    a, b = (sum(len(each.text) for each in text.sentences) for text in (comparison.a, comparison.b))
+    return comparison.is_reversed if a == b else b > a
+
+
+def is_copy(comparison: Comparison) -> bool:
+    return comparison.measured.fixed_score == 1 or (
+        is_retyped(comparison.a, comparison.b) and not comparison.conflicts()
+    )
+
+
+def is_unrelated(comparison: Comparison) -> bool:
+    features = comparison.measured.features
+    return bool(
+        features[_COSINE] < limits.LEAST_COSINE and features[_COVERAGE] < limits.LEAST_COVERAGE
+    )
+
+
+def has_value_conflict(comparison: Comparison) -> bool:
+    return any(each.kind in OF_VALUES for each in comparison.measured.conflicts())
+
+
+def vetoed(chances: Array) -> Array:
+    """Where values conflict, neither passage follows from the other, however alike they are."""
+    found = np.zeros(len(LABELS))
+    found[CONTRADICTS], found[DIFFERENT] = 1 - chances[DIFFERENT], chances[DIFFERENT]
+    return found
