@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..papers.semantic import adapted
 from ..storage import Array
 from ..text.tables import Tables
 from . import rules
@@ -35,7 +34,7 @@ def similarities(grid: Grid, of_a: TermArrays, of_b: TermArrays, tables: Tables)
     by_vector = np.maximum(cosines, 0)
     if tables.model_adaptation:
         pairs = zip(grid.matrices(by_vector), grid.a.sentences, grid.b.sentences, strict=True)
-        by_vector = grid.cells(adapted(*each, tables.model_adaptation) for each in pairs)
+        by_vector = grid.cells(tables.model_adaptation.between(*each) for each in pairs)
     return Similarities(by_form, cosines, np.maximum(by_form, rules.COSINE_STRENGTH * by_vector))
 
 

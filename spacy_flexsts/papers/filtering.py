@@ -8,13 +8,12 @@ from ..text.tokens import Tokenizer
 
 
 class PapersAnalyser(Analyser):
-    """It keeps courtesies, and reads no bounds, rates, relative dates or product codes."""
+    """It keeps markup and courtesies, and reads no bounds, rates, relative dates or product codes."""
 
     def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, Details]:
         language = dictionaries.tokenizer.language
         details = replace(
             language.details,
-            courtesies=frozenset(),
             before_numbers="",
             before_dates="",
             after_units="",

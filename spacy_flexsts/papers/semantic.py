@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..storage import Array
-from ..text.adaptation import Adaptation
 from ..text.encoder import encode
 from ..text.knowledge_base import Graph
 from ..text.tables import Tables
@@ -20,12 +19,6 @@ def cosines(table: VectorTable, a: Sequence[Word], b: Sequence[Word]) -> Array:
     return np.asarray(np.clip(table.vectors(a) @ table.vectors(b).T, 0, 1), float)
 
 
-def adapted(general: Array, a: Sentence, b: Sentence, adaptation: Adaptation | None) -> Array:
-    if adaptation is None:
-        return general
-    return adaptation.apply(general, *([w.norm for w in side.words] for side in (a, b)))
-
-
 @dataclass(frozen=True)
 class Vectors:
     """φ: the positive cosine in the pipeline's vector table, with any adaptation applied."""
@@ -34,7 +27,7 @@ class Vectors:
 
     def __call__(self, a: Sentence, b: Sentence, tables: Tables) -> Array:
         general = np.maximum(cosines(tables.vectors, a.words, b.words), equalities(a, b).form)
-        return adapted(general, a, b, tables.adaptation)
+        return tables.adaptation.between(general, a, b) if tables.adaptation else general
 
 
 @dataclass(frozen=True)

@@ -66,17 +66,13 @@ def _deciding_words(
 ) -> list[list[Term]]:
     """Those in which each sentence without support differs from its evidence, or all of its own."""
     words: list[list[Term]] = [[], []]
-    differences: dict[int, tuple[list[Term], list[Term]]] = {}
     for side, supports in enumerate(found):
         for place, support in supports.items():
-            if support.verdict == SUPPORTED:
-                continue
-            if not (nearest := support.nearest):
-                words[side] += parts[side].sentences[place]
-            elif id(nearest.measured) not in differences:  # Both sides may see one comparison.
-                own, other = differences[id(nearest.measured)] = differing_words(nearest)
+            if support.verdict != SUPPORTED:
+                whole: tuple[list[Term], list[Term]] = list(parts[side].sentences[place]), []
+                own, other = differing_words(support.nearest) if support.nearest else whole
                 words[side] += own
-                words[1 - side] += other
+                words[1 - side] += other if support.verdict == CONTRADICTED else []
     return words
 
 

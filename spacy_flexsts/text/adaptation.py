@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..storage import Array, State
+from .terms import Sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,9 @@ class Adaptation:
         is_seen = (rows >= 0)[:, None] & (columns >= 0)
         adapted = self.decay * general + self.update(rows[:, None], columns)
         return np.where(is_seen, np.minimum(adapted, 1.0), general)
+
+    def between(self, general: Array, a: Sentence, b: Sentence) -> Array:
+        return self.apply(general, *([word.norm for word in side.words] for side in (a, b)))
 
     def update(self, rows: Array, columns: Array) -> Array:
         wanted = rows * len(self.words) + columns

@@ -29,7 +29,9 @@ _CHOICES: Final = {
     "date_order": ("DMY", "MDY"),
     "senses": ("first", "context"),
 }
-_LABEL: Final = re.compile(r" (?<=[a-zà-ú] )([A-Z]{1,4})\b(?! [A-Z])")
+_LABEL: Final = re.compile(
+    r" ((?<=[a-zà-ú] )[A-Z]{1,4}\b(?! [A-Z])|(?<=\d )(?:[AEO]\b(?! [A-Z\d])|[aeo](?=[,.;]|$)))"
+)
 _STOPS: Final = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 
@@ -94,8 +96,7 @@ class Analyser:
         self._language = language = dictionaries.tokenizer.language
         self._tokenize, details = self._reading(dictionaries)
         self.lang, self.lexicon = language.code, dictionaries.lexicon
-        own = language.stop_words | details.courtesies
-        listed = own if settings.stop_words is None else settings.stop_words
+        listed = language.stop_words if settings.stop_words is None else settings.stop_words
         self._stop_words = {normalise(word) for word in (*listed, *settings.extra_stop_words)}
         self._stop_words -= {normalise(word) for word in settings.keep_words}
         mark = settings.decimal_mark or language.numerals.decimal_mark
@@ -147,7 +148,7 @@ class Analyser:
         return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
-        """A stop word in capitals amid lower case is a name: vitamina A, IT support."""
+        """A stop word in capitals amid lower case, or after a number, is a name: vitamina A, 52 A."""
         labels = {match.span(1) for match in _LABEL.finditer(text)}
         found = list(tokens)
         for i, token in enumerate(tokens):
@@ -158,6 +159,7 @@ class Analyser:
 
     def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
         check_length(text)
+        source, text = text, self._tokenize.readable(text)
         written = self._tokenize(text)
         tokens = self._normalised(text, written)
         if self._settings.glossary:
@@ -177,7 +179,7 @@ class Analyser:
                 start, end = part[0].start, part[-1].end
                 own = written if start == written[0].start and end == written[-1].end else None
                 sentences.append(Sentence(terms, text[start:end], start, self.lang, dropped, own))
-        return Text(text, tuple(sentences), self.lang)
+        return Text(source, tuple(sentences), self.lang)
 
     def _split(self, tokens: list[Token]) -> list[list[Token]]:
         """Cut into sentences by punctuation, but not after an initial or an abbreviation."""

@@ -25,6 +25,12 @@ def iso_date(year: int | None, month: int, day: int | None) -> str | None:
     return f"{year or '-'}-{month:02}" + (f"-{day:02}" if day else "")
 
 
+def full_year(digits: str) -> int:
+    """Two digits are read by POSIX's pivot."""
+    year = int(digits)
+    return year if len(digits) > 2 else year + (2000 if year < 69 else 1900)
+
+
 def date_parts(word: Word) -> set[str]:
     """The year, month and day that a date or a bare year names, each with its letter."""
     if word.kind == "number":
@@ -104,12 +110,11 @@ class CalendarReader:
         if not last:  # 10/12 may as well be a fraction, and 10-12 a range.
             plausible = mark == "/" and len(first + second) == 4 and (is_cued or "/0" in norm)
         else:  # 1.2.10 is a version.
-            plausible = len(first) <= 2 and (len(last) == 4 or (len(last) == 2 and mark == "/"))
+            is_short_year = len(last) == 2 and (mark == "/" or len(first + second) == 4)
+            plausible = len(first) <= 2 and (len(last) == 4 or is_short_year)
         if not plausible:
             return None
-        year = int(last) if last else None
-        if year is not None and len(last) == 2:
-            year += 2000 if year < 69 else 1900  # POSIX's pivot
+        year = full_year(last) if last else None
         month, day = (int(second), int(first))[:: 1 if self._order == "DMY" else -1]
         return iso_date(year, month, day) if month <= 12 else iso_date(year, day, month)
 
@@ -121,7 +126,7 @@ class CalendarReader:
         ):
             return None
         month = self._calendar.months[match["month"]]
-        return iso_date(int(year) if year else None, month, int(day) if day else None)
+        return iso_date(full_year(year) if year else None, month, int(day) if day else None)
 
     def _time(self, fields: dict[str, str | None]) -> str | None:
         def number(name: str) -> int:

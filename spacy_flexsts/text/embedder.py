@@ -78,7 +78,7 @@ class Embedder:
         return twin
 
     def norms(self, text: str) -> list[str]:
-        return [token.word.norm for token in self._tokenize(text)]
+        return [token.word.norm for token in self._tokenize(self._tokenize.readable(text))]
 
     def phrases(self, norms: list[str]) -> dict[int, str]:
         """The known phrases, by the position of their first word."""

@@ -1,4 +1,7 @@
-"""A tokenizer that keeps what tells alike texts apart: symbols, versions, codes, and some case."""
+"""A tokenizer that keeps what tells alike texts apart: symbols, versions, codes, and some case.
+
+It leaves out what does not: markup, and the courtesies around a request.
+"""
 
 import re
 import unicodedata
@@ -6,6 +9,11 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Final
 
+from .calendar import full_year
+from .courtesy import Unwrapper
+from .languages import Language
+from .lexicon import Lexicon
+from .markup import without_markup
 from .quantities import number
 from .terms import Token, Word
 from .tokens import Pieces, Tokenizer, normalise
@@ -20,6 +28,8 @@ _SPECIAL: Final = re.compile(
         | (?P<signed> [A-Za-z](?:\+\+|\#) | (?:AB|[A-FO])[-+−] ) (?![\w+-])
         | (?P<fraction> \d{{0,6}}[{_FRACTIONS}] )
         | (?P<power> \d{{1,15}}[⁰¹²³⁴-⁹]++ )
+        | (?P<times> [1-9]\d?[xX] ) \b
+        | (?P<act> (?:\d{{1,2}}\.\d{{3}}|\d{{3,5}}) / (?:19|20)?\d\d ) (?![\w/-]|[.,]\d)
         | (?P<version> [vV]\d{{1,4}}(?:\.\d{{1,4}}){{1,3}} ) \b
         | (?P<range> \d{{1,2}}(?::\d\d|h\d{{0,2}}|[ap]m) [-–] \d{{1,2}}(?::\d\d|h\d{{0,2}}|[ap]m)
                    | \d{{1,4}}[–—]\d{{1,4}} | (?:1\d|20)\d\d-(?:1\d|20)\d\d ) (?![\w/-])
@@ -47,11 +57,18 @@ _LONGEST_SEARCHED: Final = 2_000  # characters between spaces
 
 
 class ExactTokenizer(Tokenizer):
+    def __init__(self, language: Language, lexicon: Lexicon) -> None:
+        super().__init__(language, lexicon)
+        self._unwrapper = Unwrapper(language.details.courtesies)
+
+    def readable(self, text: str) -> str:
+        return without_markup(text)
+
     def __call__(self, text: str) -> list[Token]:
         tokens = super().__call__(text)
-        if not _NEEDS_CONTEXT.search(text):
-            return tokens
-        return [self._in_context(text, tokens, i) or token for i, token in enumerate(tokens)]
+        if _NEEDS_CONTEXT.search(text):
+            tokens = [self._in_context(text, tokens, i) or token for i, token in enumerate(tokens)]
+        return self._unwrapper.request(text, tokens)
 
     def _chunk(self, chunk: str) -> Word | Pieces:
         if chunk.isalpha() and len(chunk) > 1 and (roman := _roman(chunk)):
@@ -75,6 +92,8 @@ class ExactTokenizer(Tokenizer):
         if kind == "version":
             name = self._lexicon.word(self.language.details.version)
             return (Token(name, 0, 1), Token(_code(raw[1:]), 1, end))
+        if kind == "times":
+            return (*self._ordinary(raw[:-1], 0), *self._ordinary("x", end - 1))
         if kind == "range":
             first, last = re.split("[-–—]", raw)
             connector = self._lexicon.word(self.language.details.range_word)
@@ -83,6 +102,9 @@ class ExactTokenizer(Tokenizer):
         if kind == "url":
             host, slash, path = re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", raw).partition("/")
             word = _code((host.lower() + slash + path).rstrip("/") or raw)
+        elif kind == "act":  # A law or a case, by its number and its year.
+            serial, year = raw.replace(".", "").split("/")
+            word = _code(f"{serial}/{full_year(year)}")
         elif kind == "fraction":
             word = number(int(raw[:-1] or 0) + round(Decimal(unicodedata.numeric(raw[-1])), 6))
         elif kind == "power":

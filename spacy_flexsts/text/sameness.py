@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .languages import get_language
+from .languages.details import Details
 from .terms import VALUE_KINDS, Sentence, Text, unaccented
 
 
@@ -41,14 +42,22 @@ def sentence_reading(sentence: Sentence) -> tuple[str, ...]:
 def _words_read(sentences: tuple[Sentence, ...]) -> Iterator[str]:
     """Their terms, and any filtered word that they keep and that means something.
 
-    A value stands for its unit too.
+    A value stands for its unit too, and a question ends in a mark that a statement lacks.
     """
     for sentence in sentences:
         details = get_language(sentence.lang).details
         for position, term in sentence.all_tokens():
             word = term.word
-            is_filler = position is None and (
-                word.norm in details.fillers or word.norm in details.courtesies
-            )
+            is_filler = position is None and word.norm in details.fillers
             if word.kind not in ("unit", "punctuation") and not is_filler:
                 yield word.norm if word.kind in ("word", "negation") else word.lemma
+        if _is_question(sentence, details):
+            yield "?"
+
+
+def _is_question(sentence: Sentence, details: Details) -> bool:
+    """People leave the mark out, but "how" or "can I" still shows a question."""
+    norms = [term.word.norm for _, term in sentence.all_tokens()]
+    small = (details.small_words.get(norm) for norm in norms[:2])
+    is_asking = any(each and each.family == "question" for each in small)
+    return "?" in norms[-3:] or is_asking or norms[0] in details.question_openers

@@ -65,6 +65,10 @@ class Tokenizer:
         self._cached = Memo(self._chunk, 100_000)
         self._marks = {mark: self._pieces(mark)[0].word for mark in ",."}
 
+    def readable(self, text: str) -> str:
+        """What is read of a text, which has the same offsets."""
+        return text
+
     def __call__(self, text: str) -> list[Token]:
         """Each distinct run between spaces is cut once; after that it costs a look-up."""
         if "\n" in text:

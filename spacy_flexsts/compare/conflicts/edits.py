@@ -101,7 +101,7 @@ def _others(items: list[Item], taken: set[int]) -> list[int]:
 
 
 def items_of(side: Profile, *, in_english: bool = False) -> list[Item]:
-    """A sentence's terms and filtered words in order, less articles, courtesies and quotes."""
+    """A sentence's terms and filtered words in order, less articles and quotes."""
     details = side.details
     items = []
     for position, term in side.sentence.all_tokens():
@@ -109,9 +109,7 @@ def items_of(side: Profile, *, in_english: bool = False) -> list[Item]:
         if word.kind == "punctuation":
             if word.norm in ",;:()":
                 items.append(Item(term, position, "punctuation", None))
-        elif position is not None or not (
-            word.norm in details.fillers or word.norm in details.courtesies
-        ):
+        elif position is not None or word.norm not in details.fillers:
             small = small if word.kind == "word" and not word.lemma.isupper() else None
             if small and in_english:
                 small = small._replace(meaning=details.in_english.get(small.meaning, small.meaning))

@@ -12,9 +12,18 @@ class SmallWord(NamedTuple):
     meaning: str
 
 
+class Courtesies(NamedTuple):
+    """Phrases between commas, with contractions undone. Any of them may stand between marks."""
+
+    openings: str  # may also open a sentence with no mark after them
+    closings: str  # may also close one with no mark before them
+    asides: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Details:
-    courtesies: frozenset[str]  # further stop words
+    courtesies: Courtesies
+    question_openers: frozenset[str]  # make a question even with no question mark
     fillers: frozenset[str]  # the stop words that mean nothing even to an exact reading
     small_words: Mapping[str, SmallWord]
     in_english: Mapping[str, str]  # each meaning of a small word, for a pair of two languages

@@ -59,7 +59,7 @@ _MONTHS = months("""
 """)
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?: \.(?= \d))?"
 _DAY = r"(?P<day>\d\d?)º?"
-_YEAR = r"(?:(?: ,)? (?P<year>\d{4}))?"
+_YEAR = r"(?:(?: ,)?(?: ')? (?P<year>\d{4}|(?<=' )\d\d))?"
 _HOUR = r"(?P<hour>\d\d?|one|noon|midnight)"
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?"
 _PERIOD = r"(?: ?| in the | at )(?P<period>am|pm|morning|afternoon|evening|night)"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .details import Details, forms, small_words
+from .details import Courtesies, Details, forms, small_words
 from .language import words
 
 
@@ -50,6 +50,7 @@ _BEFORE_NUMBERS = """
     once (a|an|per|every|each|daily|weekly|monthly) => number(1) times $1
 """
 _BEFORE_DATES = """
+    <plain> x !<number>|<code> => $1 times
     a|an <plain> 2º => $1 seconds
     the <plain> second => the ordinal($1,2)
     <plain> <ordinal> => ordinal($1,$2)
@@ -119,7 +120,20 @@ _AFTER_UNITS = """
 """
 
 DETAILS = Details(
-    courtesies=words("hello hi hey thanks kindly dear"),
+    courtesies=Courtesies(
+        openings="""hello, hi, hey, hiya, good morning, good afternoon, good evening, kindly, hi there,
+            hello there, hey there, hi all, hello all, hi everyone, hello everyone, hi team,
+            hello team, hi guys, hey guys, dear team, dear all, dear sir, dear sir or madam""",
+        closings="""thanks, thank you, thx, many thanks, thanks a lot, thanks so much, thanks again,
+            thank you so much, thank you very much, thanks in advance, thank you in advance, cheers,
+            kind regards, best regards, 🙏, 😊, 🙂""",
+        asides="""how are you, hope you are well, i hope you are well, excuse me, sorry, please,
+            sorry to bother you, regards, sincerely, best wishes, much appreciated,
+            thanks for your help, thank you for your help, thank you for your time, bye, goodbye""",
+    ),
+    question_openers=words(
+        "am is are was were do does did can could may will would should has have"
+    ),
     fillers=words("a an the do does that which so"),
     small_words=small_words(
         preposition="to into onto; from; by; for; with; in; on upon; at; of 's; about; than; as",

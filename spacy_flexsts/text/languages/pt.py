@@ -103,6 +103,7 @@ _MONTHS = months("""
     agosto ago, setembro set, outubro out, novembro nov, dezembro
 """)
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
+_SHORT_YEAR = r"(?: /| de(?= \d\d(?: \W|$))) (?P<year>\d\d)"  # not "em março de 12 a 15"
 _HOUR = r"(?P<hour>\d\d?|uma)"
 _MINUTES = r"(?: e (?P<minute>\d\d?|meia|um quarto)(?: minutos?| min)?)?"
 _PERIOD = r" de a (?P<period>manhã|madrugada|tarde|noite)"
@@ -174,9 +175,11 @@ LANGUAGE = Language(
         date_cues=words("dia em até desde data"),
         ambiguous_months=words("marco mar set out ago mai jan"),
         dates=(
+            rf"\S+ (?P<it>(?P<day>\d\d?)º?(?: de| /) {_MONTH}{_SHORT_YEAR})",
             rf"\S+ (?P<it>(?P<day>\d\d?)º?(?: de| /)? {_MONTH}"
             r"(?:(?: \.)?(?: de| /)? (?P<year>\d{4}))?)",
             rf"\S+ (?P<it>{_MONTH}(?: de| /)? (?P<year>\d{{4}}))",
+            rf"\S+ (?P<it>{_MONTH}{_SHORT_YEAR})",
         ),
         times=(
             rf"\S+ (?P<it>{_CLOCK}{_PERIOD})",

@@ -6,7 +6,7 @@ The rules see contractions undone: "ao mês" is "a o mês", and "daqui" is "de a
 import re
 from collections.abc import Callable
 
-from .details import Details, forms, small_words
+from .details import Courtesies, Details, forms, small_words
 from .language import table, words
 
 _AFTER_INFINITIVE = re.compile(r"(\w+[aeio]r)(?:(ei|ás|á|emos|ão)|ia|ias|iam|íamos)")
@@ -53,6 +53,7 @@ _BEFORE_NUMBERS = """
     um quarto de <unit> => number(0.25) $1
 """
 _BEFORE_DATES = """
+    <plain> x !<number>|<code> => $1 vezes
     <ordinal> segundo|segunda => ordinal($1,2)
     2º feira => segunda
     3º feira => terça
@@ -124,7 +125,20 @@ _AFTER_UNITS = """
 """
 
 DETAILS = Details(
-    courtesies=words("olá oi obrigado obrigada prezado prezada prezados atenciosamente"),
+    courtesies=Courtesies(
+        openings="""olá, oi, oie, opa, bom dia, boa tarde, boa noite, prezado, prezada, prezados,
+            prezadas, prezados senhores, caros senhores, olá a todos, bom dia a todos, oi pessoal,
+            olá pessoal, oi gente""",
+        closings="""obrigado, obrigada, obg, brigado, brigada, muito obrigado, muito obrigada, grato,
+            grata, valeu, vlw, agradeço, desde já agradeço, agradeço desde já, desde já obrigado,
+            desde já obrigada, atenciosamente, att, abs, abraços, cordialmente, cumprimentos,
+            aguardo retorno, fico em o aguardo, 🙏, 😊, 🙂""",
+        asides="""tudo bem, tudo bom, tudo certo, como vai, como vão, beleza, blz, e aí, pessoal, gente,
+            espero que esteja bem, espero que estejam bem, com licença, desculpe, desculpa,
+            desculpe incomodar, desculpa incomodar, por favor, por gentileza, abraço, um abraço,
+            obrigado por a atenção, obrigada por a atenção, agradeço a atenção, tchau, até logo""",
+    ),
+    question_openers=frozenset(),
     fillers=words("o a os as um uma uns umas que"),
     small_words=small_words(
         preposition="para à às; de; por; com; em; entre; sobre",
