@@ -97,7 +97,9 @@ def pair_key(pair: Iterable[str]) -> frozenset[str]:
 @cache
 def _keys_of(name: str) -> frozenset[frozenset[str]]:
     """The pairs in one split of any benchmark."""
-    files = [f for each in BENCHMARKS for f in getattr(each, name) if (ASSETS / f).exists()]
+    files = [
+        f for each in (*BENCHMARKS, SEMREL) for f in getattr(each, name) if (ASSETS / f).exists()
+    ]
     return frozenset(pair_key(pair) for file in files for pair in read(file).pairs)
 
 
@@ -107,7 +109,9 @@ def without_later_pairs(file: str, name: str = "train") -> Labelled:
 
     A row of STS-B goes in every language if it goes in one.
     """
-    data, later = read(file), _keys_of("test") | (_keys_of("dev") if name == "train" else set())
+    data, later = read(file), _keys_of("test")
+    if name == "train":
+        later |= _keys_of("dev")
     versions = [read(re.sub("stsb-[a-z-]+-", f"stsb-{code}-", file)) for code in CODES]
     kept = [
         i

@@ -9,7 +9,7 @@ from defusedxml import ElementTree
 
 from spacy_flexsts.relate.labels import label_named
 
-from .benchmarks import ASSETS, BENCHMARKS, pair_key, read
+from .benchmarks import ASSETS, BENCHMARKS, SEMREL, pair_key, read
 
 Row = tuple[str, str, str]
 _PAWS_HELD_OUT = 800
@@ -78,7 +78,7 @@ def held_out_keys(*splits: str) -> frozenset[frozenset[str]]:
     relations = (
         row for each in SETS for s in splits for file in getattr(each, s) for row in _read(file)
     )
-    files = (file for each in BENCHMARKS for s in splits for file in getattr(each, s))
+    files = (file for each in (*BENCHMARKS, SEMREL) for s in splits for file in getattr(each, s))
     scores = (pair for file in files for pair in read(file).pairs)
     return frozenset(pair_key(row[:2]) for rows in (relations, scores) for row in rows)
 

@@ -8,7 +8,7 @@ import typer
 from spacy_flexsts.io.writers import write_rows
 from spacy_flexsts.storage import write_bytes
 
-from .benchmarks import ASSETS, ASSIN_BR, BENCHMARKS, SEMEVAL, SOURCES, all_texts, split
+from .benchmarks import ASSETS, ASSIN_BR, BENCHMARKS, SEMEVAL, SEMREL, SOURCES, all_texts, split
 from .downloads import fetch
 
 
@@ -32,7 +32,7 @@ def fetch_all(sources: list[dict[str, str]], folder: Path) -> list[str]:
 
 def main(strict: int = 0, everything: bool = False) -> None:
     """By default only the sets that the configs are built and measured on."""
-    needed = {file for each in BENCHMARKS for file in each.train + each.dev + each.test}
+    needed = {file for each in (*BENCHMARKS, SEMREL) for file in each.train + each.dev + each.test}
     try:
         missing = fetch_all([s for s in SOURCES if everything or s["file"] in needed], ASSETS)
     except ValueError as error:

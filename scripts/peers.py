@@ -20,6 +20,7 @@ from .builders.teacher import TEACHER
 
 TRAINED = {"pt": "pt_core_news_md", "en": "en_core_web_md"}
 MINILMS = {"pt": TEACHER, "en": "sentence-transformers/all-MiniLM-L6-v2"}
+NLI = "cross-encoder/nli-deberta-v3-xsmall"
 Embed = Callable[[Sequence[str]], Array]
 Pairs = Sequence[tuple[str, str]]
 
@@ -73,6 +74,22 @@ def cosines(embed: Embed, pairs: Pairs) -> Array:
 
 def minilm(pairs: Pairs) -> Array:
     return cosines(minilm_vectors, pairs)
+
+
+@cache
+def _cross_encoder() -> Any:
+    from sentence_transformers import CrossEncoder
+
+    return CrossEncoder(NLI, device="cpu")
+
+
+def nli(pairs: Pairs) -> Array:
+    """An English cross-encoder's chance that each second text follows from the first."""
+    return np.asarray(_cross_encoder().predict(list(pairs), apply_softmax=True)[:, 1])
+
+
+def nli_both_ways(pairs: Pairs) -> Array:
+    return np.minimum(nli(pairs), nli([(b, a) for a, b in pairs]))
 
 
 def character_vectoriser() -> Any:

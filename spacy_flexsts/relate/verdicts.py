@@ -37,13 +37,14 @@ def as_relation(
 
 def _sentences_of(text: Text, parts: Text) -> list[Excerpt]:
     """For each part, the whole sentence that it was cut from."""
-    wholes, starts = list(map(_trimmed, text.sentences)), [s.start for s in text.sentences]
+    wholes, starts = [_trimmed(text, s) for s in text.sentences], [s.start for s in text.sentences]
     return [wholes[bisect_right(starts, part.start) - 1] for part in parts.sentences]
 
 
-def _trimmed(sentence: Sentence) -> Excerpt:
+def _trimmed(text: Text, sentence: Sentence) -> Excerpt:
     start = sentence.start + len(sentence.text) - len(sentence.text.lstrip())
-    return Excerpt(start, sentence.start + len(sentence.text.rstrip()), sentence.text.strip())
+    end = sentence.start + len(sentence.text.rstrip())
+    return Excerpt(start, end, text.source[start:end])
 
 
 def _verdicts(
