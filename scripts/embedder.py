@@ -1,4 +1,4 @@
-"""Distil model 2's embedder: English from all-mpnet-base-v2, and Portuguese into the same space.
+"""Distil the embedder: English from all-mpnet-base-v2, and Portuguese into the same space.
 
 A Portuguese text with a translation takes the translation's embedding. Any other is embedded by
 multilingual MiniLM, and carried into the English teacher's space by a small network.
@@ -18,6 +18,7 @@ from .builders import pieces, student
 from .builders.pieces import Vocabulary
 from .builders.teacher import ENGLISH_TEACHER, embed
 from .rebuilt import rebuilt_model
+from .tables import word_vectors
 
 DIMENSIONS = 256
 _WHITENING = 0.25  # 0 keeps the teacher's variances, and 1 makes them equal
@@ -34,7 +35,7 @@ class Lessons(NamedTuple):
     targets: Array
 
 
-def _english_teacher(sample: Sequence[str]) -> Teach:
+def english_teacher(sample: Sequence[str]) -> Teach:
     """The teacher's embeddings, centred on a sample and cut down to its widest directions."""
     embeddings = embed(sample, ENGLISH_TEACHER)
     mean = embeddings.mean(axis=0)
@@ -42,6 +43,10 @@ def _english_teacher(sample: Sequence[str]) -> Teach:
     widest = slice(-1, -DIMENSIONS - 1, -1)
     basis = (axes[:, widest] / variances[widest] ** (_WHITENING / 2)).astype(np.float32)
     return lambda given: unit_rows((embed(given, ENGLISH_TEACHER) - mean) @ basis)
+
+
+def _common_words(lang: str) -> list[str]:
+    return list(word_vectors(lang)["words"][: _COMMON_WORDS[lang]])
 
 
 def _translated_words(pt: Vocabulary, en: Vocabulary, english_vectors: Array) -> list[Array]:
@@ -90,10 +95,10 @@ def lessons() -> Lessons:
         list, zip(*translated, *(messages + terms) * _WRITTEN_REPEATS, strict=True)
     )
     pt_terms, en_terms = zip(*terms, strict=True)
-    pt = pieces.choose(model.knowledge("pt"), _COMMON_WORDS["pt"], pt_alone + pt_paired, pt_terms)
-    en = pieces.choose(model.knowledge("en"), _COMMON_WORDS["en"], en_alone + en_paired, en_terms)
+    pt = pieces.choose(model.knowledge("pt"), _common_words("pt"), pt_alone + pt_paired, pt_terms)
+    en = pieces.choose(model.knowledge("en"), _common_words("en"), en_alone + en_paired, en_terms)
 
-    english = _english_teacher(en_alone + en_paired)
+    english = english_teacher(en_alone + en_paired)
     seen_by_both = en_alone[::2] + en.words[:_BRIDGED_WORDS]
     carry = student.bridge(embed(pt_paired + seen_by_both), english(en_paired + seen_by_both))
     en_words = english(en.words)
@@ -114,8 +119,8 @@ def lessons() -> Lessons:
 def build(given: Lessons, recipe: student.Recipe) -> None:
     vectors = student.train(given.pieces, given.bags, given.targets, recipe)
     pt, en = given.vocabularies
-    pieces.write(pt, vectors[: len(pt.rows)])
-    pieces.write(en, vectors[len(pt.rows) :])
+    pieces.write(pt, vectors[: len(pt.rows)], {})
+    pieces.write(en, vectors[len(pt.rows) :], {})
 
 
 def main() -> None:

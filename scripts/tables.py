@@ -1,12 +1,9 @@
-"""Rebuild a model's tables into training/model/. A released model's own files never change."""
+"""Rebuild the lexicons, the WordNet tables and the word vectors that the embedder starts from."""
 
-import io
-
-import numpy as np
 import typer
 
 from spacy_flexsts.io.corpus import nltk_texts
-from spacy_flexsts.storage import pack, unpack, write_bytes
+from spacy_flexsts.storage import State, pack, unpack, write_bytes
 from spacy_flexsts.text.languages import CODES
 
 from .benchmarks import training_files
@@ -15,7 +12,7 @@ from .builders.lexicon import compile_lexicon, public_sources
 from .builders.nltk_wordnets import open_wordnet_pt, wordnet_reader
 from .builders.teacher import embed, sample_sentences
 from .builders.wordnet import compile_wordnet
-from .rebuilt import rebuilt_model
+from .rebuilt import FOLDER, rebuilt_model
 
 app = typer.Typer()
 CORPORA = {"pt": ("mac_morpho", "machado"), "en": ("abc",)}
@@ -53,11 +50,13 @@ def vectors(code: str) -> None:
     words, texts = vocabulary(unpack("lexicon", knowledge.files["lexicon"])), sentences(code)
     alone, whole = embed(words), embed(texts)
     matrix, salience = distil(knowledge, words, alone, texts, whole, Recipe())
-    buffer = io.BytesIO()
-    np.save(buffer, matrix)
-    write_bytes(knowledge.files["vectors"], buffer.getvalue())
-    state = {"words": words, "salience": salience}
-    write_bytes(knowledge.files["vector words"], pack("vectors", state, compress=True))
+    state = {"words": words, "salience": salience, "matrix": matrix}
+    write_bytes(FOLDER.parent / f"words-{code}.npz", pack("vectors", state))
+
+
+def word_vectors(code: str) -> State:
+    """What `vectors` has built. It does not ship: `refine` folds it into the embedder's table."""
+    return unpack("vectors", FOLDER.parent / f"words-{code}.npz")
 
 
 if __name__ == "__main__":

@@ -119,14 +119,6 @@ def _entailment_texts(lang: str) -> list[str]:
     return [text for row in rows for text in row[:2]]
 
 
-def _tweets() -> Iterator[str]:
-    """Those that no annotator found toxic, without their mentions and links."""
-    with (ASSETS / "text/told-br/ToLD-BR.csv").open(encoding="utf-8", newline="") as file:
-        for text, *votes in list(csv.reader(file))[1:]:
-            if not any(map(float, votes)):
-                yield re.sub(r"^rt |@user|https?:\S+", "", text)
-
-
 def _portuguese_sources() -> list[Source]:
     other_pairs = (_tatoeba(name)[0]["por"].values() for name in ("por_to_spa", "por_to_jpn"))
     return [
@@ -134,7 +126,6 @@ def _portuguese_sources() -> list[Source]:
         Source(_small_talk("pt"), 6_000),
         Source((text for each in other_pairs for text in each), 10_000),
         Source(_entailment_texts("pt"), 14_000),
-        Source(_tweets(), 8_000, shortest=4),
     ]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from spacy_flexsts.papers.filtering import PapersAnalyser
 from spacy_flexsts.storage import Array, State
 from spacy_flexsts.text.knowledge import Knowledge
 from spacy_flexsts.text.vector_table import VectorTable, unit_rows
@@ -124,7 +125,7 @@ def _synonyms(knowledge: Knowledge, words: Sequence[str]) -> list[tuple[int, int
 
 def _bags(knowledge: Knowledge, words: Sequence[str], sentences: Sequence[str]) -> list[list[int]]:
     """Each sentence as the rows that scoring would look up for it."""
-    analyse, table = knowledge.analyser, VectorTable(words, np.zeros((0, 0)))
+    analyse, table = knowledge.analysers[PapersAnalyser], VectorTable(words, np.zeros((0, 0)))
     return [
         [row for row in {*table.rows([term.word for term in analyse(text).terms()])} if row >= 0]
         for text in sentences

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -38,7 +38,7 @@ class Vocabulary:
 
 
 def choose(
-    knowledge: Knowledge, common_words: int, texts: Iterable[str], terms: Iterable[str]
+    knowledge: Knowledge, common_words: list[str], texts: Iterable[str], terms: Iterable[str]
 ) -> Vocabulary:
     """The language's commonest words, what recurs in the texts, and all that the terms hold."""
     word_counts, pair_counts = Counter[str](), Counter[tuple[str, str]]()
@@ -50,7 +50,7 @@ def choose(
             for pair in set(pairwise(norms)):
                 pair_counts[pair] += weight
     recurring = sorted(word for word, count in word_counts.items() if count >= _LEAST_WORD_COUNT)
-    words = dict.fromkeys(knowledge.vectors.words[:common_words] + recurring)
+    words = dict.fromkeys(common_words + recurring)
     ranked = sorted(pair_counts, key=lambda pair: (-pair_counts[pair], pair))
     phrases = [
         " ".join(pair)
@@ -84,14 +84,19 @@ def spelling_vectors(words: Sequence[str], vectors: Array, ridge: float = 3) -> 
     return np.linalg.solve(gram, holds.T @ unit_rows(vectors))
 
 
-def write(vocabulary: Vocabulary, vectors: Array) -> None:
-    """Each row is stored as int8, with its own scale. The median word gets a length of 1."""
+def write(vocabulary: Vocabulary, vectors: Array, salience: Mapping[str, float]) -> None:
+    """Each row is stored as int8, with its own scale. The median word gets a length of 1.
+
+    A word that has no `salience` takes its length for one.
+    """
     words, files = vocabulary.words, vocabulary.knowledge.files
     matrix = np.concatenate([vectors, spelling_vectors(words, vectors[: len(words)])])
     scales = np.abs(matrix).max(axis=1).clip(1e-4) / 127
     buffer = io.BytesIO()
     np.save(buffer, np.rint(matrix / scales[:, None]).astype(np.int8))
     write_bytes(files["piece vectors"], buffer.getvalue())
-    scales /= np.median(np.linalg.norm(vectors[: len(words)], axis=1))
+    lengths = np.linalg.norm(vectors[: len(words)], axis=1)
+    scales, lengths = scales / np.median(lengths), lengths / np.median(lengths)
     state = {"pieces": list(vocabulary.rows), "words": len(words), "scales": scales.astype("f2")}
+    state["salience"] = np.array(list(map(salience.get, words, lengths)), "f2")
     write_bytes(files["pieces"], pack("pieces", state, compress=True))

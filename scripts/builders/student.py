@@ -12,6 +12,8 @@ import numpy as np
 
 from spacy_flexsts.storage import Array
 
+_PAIRS = 256  # in a batch
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -22,6 +24,7 @@ class Recipe:
     anchor: float = 0.05  # how firmly a word is held to its start
     dropout: float = 0.05  # of a text's pieces
     rate: float = 4e-3  # of the shifts
+    contrast: float = 0.0  # the weight of telling a text's paraphrase from the batch's other texts
     hidden: int = 512
     seed: int = 0
 
@@ -35,8 +38,17 @@ class Pieces(NamedTuple):
     stems: Array  # pieces with the same number share a shift
 
 
-def train(pieces: Pieces, bags: Sequence[list[int]], targets: Array, recipe: Recipe) -> Array:
-    """The pieces' vectors, such that each bag of them sums to about its target's direction."""
+def train(
+    pieces: Pieces,
+    bags: Sequence[list[int]],
+    targets: Array,
+    recipe: Recipe,
+    pairs: Sequence[tuple[list[int], list[int]]] = (),
+) -> Array:
+    """The pieces' vectors, such that each bag of them sums to about its target's direction.
+
+    The two bags of each of `pairs` mean the same. Pairs that stand together are hard to tell apart.
+    """
     import torch
     from torch.nn import functional
 
@@ -66,7 +78,9 @@ def train(pieces: Pieces, bags: Sequence[list[int]], targets: Array, recipe: Rec
     batches = _alike_batches(targets, recipe)
     schedules = [torch.optim.lr_scheduler.LinearLR(o, 1, 0.01, len(batches)) for o in optimisers]
     for batch in batches:
-        chosen = [bags[i] for i in batch.tolist()]
+        first = int(torch.randint(max(len(pairs) - _PAIRS, 1), ()))
+        some = pairs[first : first + _PAIRS]
+        chosen = [bags[i] for i in batch.tolist()] + [bag for pair in some for bag in pair]
         rows, places = torch.tensor(np.concatenate(chosen)).unique(return_inverse=True)
         offsets = torch.tensor([0, *map(len, chosen[:-1])]).cumsum(0)
         vectors, weights = student(rows)
@@ -74,12 +88,16 @@ def train(pieces: Pieces, bags: Sequence[list[int]], targets: Array, recipe: Rec
         sums = functional.embedding_bag(
             places, vectors * weights[:, None], offsets, mode="sum", per_sample_weights=kept
         )
-        found, goal = functional.normalize(sums), wanted[batch]
+        found, paired = functional.normalize(sums).tensor_split([len(batch)])
+        goal = wanted[batch]
         neighbours = (recipe.sharpness * goal @ goal.T).softmax(dim=1)
         loss = -(found * goal).sum(dim=1).mean()
         loss += recipe.ranking * functional.cross_entropy(
             recipe.sharpness * found @ goal.T, neighbours
         )
+        if some:
+            likeness = 2 * recipe.sharpness * paired[::2] @ paired[1::2].T
+            loss += recipe.contrast * functional.cross_entropy(likeness, torch.arange(len(some)))
         loss -= recipe.anchor * (functional.normalize(vectors) * starts[rows]).sum(dim=1).mean()
         loss.backward()  # type: ignore[no-untyped-call, unused-ignore]
         for optimiser, schedule in zip(optimisers, schedules, strict=True):

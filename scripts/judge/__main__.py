@@ -20,7 +20,12 @@ from .translations import mixtures
 
 _FIRST = {"families": 40, "claims": 7, "written": 14, "messages": 3, "edits": 6, "paws": 7}
 _FIRST |= {"assin": 7, "assin_2": 4, "inferbr": 7, "inferences": 2, "rewrites": 1, "scored": 2}
-ROUNDS = (Round("first", _FIRST, 48_000, (9e-5, 7e-5)),)
+_LATER = {"families": 42, "neighbours": 14, "claims": 11, "written": 2, "messages": 3, "edits": 3}
+_LATER |= {"paws": 6, "assin": 5, "assin_2": 4, "inferbr": 5, "inferences": 3, "scored": 2}
+ROUNDS = (
+    Round("first", _FIRST, 48_000, (9e-5, 7e-5)),
+    Round("second", _LATER, 84_000, (8e-5, 4e-5), units=1_216),
+)
 
 
 def main(share: float = 1.0, checkpoints: Path = Path("training/judge")) -> None:

@@ -278,7 +278,7 @@ class Maker:
 
     @cached_property
     def _common_vectors(self) -> Array:
-        return self._vectors.take(np.arange(12_000))
+        return self._vectors.take(self._vectors.word_rows[:12_000])
 
 
 def _is_telling(item: Item) -> bool:

@@ -97,8 +97,8 @@ class Meaning:
         tables_a, tables_b = tables.of(a[0].lang), tables.of(b[0].lang)
         # Terms: what each one is, how much it counts, and its vector.
         profiles_a, profiles_b = profiles(a, tables_a.knowledge), profiles(b, tables_b.knowledge)
-        arrays_a = term_arrays(grid.a, tables_a, is_mixed=a[0].lang != b[0].lang)
-        arrays_b = term_arrays(grid.b, tables_b, is_mixed=a[0].lang != b[0].lang)
+        arrays_a = term_arrays(grid.a, tables_a)
+        arrays_b = term_arrays(grid.b, tables_b)
         wordings_a = wordings(a, tables_a.embedder)
         wordings_b = wordings(b, tables_b.embedder)
         # Similarities, and then links.

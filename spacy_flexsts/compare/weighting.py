@@ -16,20 +16,13 @@ class TermArrays(NamedTuple):
     has_vector: Array  # False where the vector is only a stand-in
 
 
-def term_arrays(terms: Terms, tables: Tables, *, is_mixed: bool = False) -> TermArrays:
-    """A sentence's terms with one stem share one weight, so repeating a word adds nothing.
-
-    For a pair of two languages the vectors are the embedder's, since only those share a space.
-    """
+def term_arrays(terms: Terms, tables: Tables) -> TermArrays:
+    """A sentence's terms with one stem share one weight, so repeating a word adds nothing."""
     table, words = tables.knowledge.vectors, terms.words
     stems = [word.stem for word in words]
     rows = np.array(table.rows(words), np.intp)
     repeats = [count for own in terms.slices for count in _repeats(stems[own])]
-    weights = np.array([[word.weight for word in words], table.salience[rows]]) / repeats
-    rarity, salience = weights
-    if is_mixed:
-        vectors = tables.embedder.directions([word.norm for word in words])
-        return TermArrays(rarity, salience, vectors, np.array([w.pos != "NUM" for w in words]))
+    rarity, salience = np.array([[word.weight for word in words], table.salience[rows]]) / repeats
     return TermArrays(rarity, salience, table.unit_vectors(rows, stems), rows >= 0)
 
 

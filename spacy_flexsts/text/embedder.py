@@ -15,7 +15,7 @@ from ..storage import Array, State, unpack
 from .lexicon import Lexicon
 from .terms import Sentence, Text, Token, Word, scrambled, unaccented
 from .tokens import Tokenizer
-from .vector_table import unit_rows
+from .vector_table import ModelVectors, unit_rows
 
 SPELLING_ROWS: Final = 2**13
 """Character n-grams share this many vectors, by their hashes. They end a language's table."""
@@ -64,7 +64,15 @@ class Embedder:
         self.dimensions: int = self._matrix.shape[1]
         self._zero = np.zeros(self.dimensions, _FLOAT)
         self._phrases = _phrases_among(state["pieces"][state["words"] :])
+        self._words, self._salience = state["pieces"][: state["words"]], state["salience"]
         self._start({})
+
+    def word_table(self) -> ModelVectors:
+        """Numbers and codes are left out, since two are equal or not, and never alike."""
+        rows = [row for row, word in enumerate(self._words) if not any(map(str.isdecimal, word))]
+        return ModelVectors(
+            [self._words[row] for row in rows], self._matrix, self._salience, np.array(rows)
+        )
 
     def _start(self, shifts: dict[str, Array]) -> None:
         self._shifts = shifts

@@ -32,8 +32,6 @@ class Knowledge:
             "lexicon": f"lexicon-{self.lang}.npz",
             "senses": f"wordnet-{self.lang}.npz",
             "sense links": "wordnet.npz",
-            "vector words": f"vectors-{self.lang}.npz",
-            "vectors": f"vectors-{self.lang}.npy",
             "pieces": f"pieces-{self.lang}.npz",
             "piece vectors": f"pieces-{self.lang}.npy",
         }
@@ -73,7 +71,7 @@ class Knowledge:
 
     @cached_property
     def vectors(self) -> ModelVectors:
-        return ModelVectors(self.files["vector words"], self.files["vectors"])
+        return self.embedder.word_table()
 
     @cached_property
     def embedder(self) -> Embedder:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from ..storage import Array, State, unpack
+from ..storage import Array, State
 from .terms import Word, scrambled
 
 
@@ -58,12 +57,11 @@ class VectorTable:
 
 
 class ModelVectors(VectorTable):
-    """A model's vectors, memory-mapped, with how much each word matters to a sentence."""
+    """The embedder's words, with how much each one matters to a sentence's score."""
 
-    def __init__(self, words: Path, matrix: Path) -> None:
-        state = unpack("vectors", words)
-        super().__init__(state["words"], np.asarray(np.load(matrix, mmap_mode="r")))
-        self.salience: Array = np.append(state["salience"], 1.0)  # The last is for row -1.
+    def __init__(self, words: Sequence[str], matrix: Array, salience: Array, rows: Array) -> None:
+        super().__init__(words, matrix, rows)
+        self.salience: Array = np.append(salience, 1.0)  # The last is for row -1.
         # The legacy generator's stream is frozen, as saved heads and indexes need it to be.
         self._stand_ins = np.random.RandomState(0).randint(-127, 128, (2048, self.matrix.shape[1]))
 
