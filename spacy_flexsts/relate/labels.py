@@ -50,17 +50,18 @@ def allowed_by(labels: Sequence[str]) -> Array:
 
 
 def agreement(probabilities: Array, gold: Sequence[str]) -> dict[str, float]:
-    """Accuracy and macro F1 in a set's own labels. Each sums the relations that it covers."""
-    covered = stands_for(set(gold))
-    names = sorted(covered)
-    sums = probabilities @ np.array([[each in covered[name] for name in names] for each in LABELS])
-    found, wanted = sums.argmax(axis=1), np.searchsorted(names, gold)
-    right = np.bincount(wanted[found == wanted], minlength=len(names))
-    both = np.bincount(np.append(found, wanted))
+    """Accuracy and macro F1 of each pair's likeliest relation, in a set's own labels.
+
+    These are the labels that users get, so ASSIN's official scorer gives the same figures.
+    """
+    from sklearn.metrics import accuracy_score, f1_score
+
+    names = {each: name for name, covered in stands_for(set(gold)).items() for each in covered}
+    found = [names.get(LABELS[i], LABELS[i]) for i in probabilities.argmax(axis=1)]
     return {
         "pairs": len(gold),
-        "accuracy": float(right.sum() / len(gold)),
-        "macro_f1": float(np.mean(2 * right / both)),
+        "accuracy": float(accuracy_score(gold, found)),
+        "macro_f1": float(f1_score(gold, found, average="macro")),
     }
 
 

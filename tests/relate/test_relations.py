@@ -148,7 +148,7 @@ def test_the_labels_of_other_data_sets():
 
 
 def test_agreement_on_paper():
-    """Only its two relations together make the first row an entailment. F1 is 2/3 and 4/5."""
-    chances = np.array([[0.3, 0.3, 0, 0, 0.4], [0, 0, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 0, 0, 1]])
+    """The second row is labelled different, whatever its other relations sum to. F1 is 2/3 and 4/5."""
+    chances = np.array([[1, 0, 0, 0, 0], [0.3, 0.3, 0, 0, 0.4], [0, 0, 1, 0, 0], [0, 0, 0, 1, 0]])
     found = agreement(chances, ["entails", "entails", "different", "different"])
     assert found == pytest.approx({"pairs": 4, "accuracy": 3 / 4, "macro_f1": (2 / 3 + 4 / 5) / 2})
