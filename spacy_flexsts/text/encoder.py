@@ -1,12 +1,16 @@
 """A sentence-transformers model as a contextual word measure."""
 
+import hashlib
+import json
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,21 +27,66 @@ _RECENT: OrderedDict[tuple[str, str], Pieces] = OrderedDict()
 _ENCODING = threading.Lock()  # Hugging Face's tokenizers refuse calls from two threads.
 
 
+class EncoderIdentity(NamedTuple):
+    location: str  # an absolute folder, or a name on the hub
+    checksum: str
+
+
 def require_encoder() -> None:
-    if find_spec("sentence_transformers") is None:
+    """Before version 6, sentence-transformers runs the code that a local model's folder holds."""
+    is_installed = find_spec("sentence_transformers") is not None
+    if not is_installed or int(version("sentence-transformers").split(".")[0]) < 6:
         raise ImportError(
-            "An encoder needs the 'encoder' extra. From a clone of spacy-flexsts, run: "
-            'pip install ".[encoder]" (or: pip install "spacy-flexsts[encoder]" where the '
-            "package is already installed)."
+            "An encoder needs the 'encoder' extra, with sentence-transformers 6 or later. From a "
+            'clone of spacy-flexsts, run: pip install ".[encoder]" (or: pip install '
+            '"spacy-flexsts[encoder]" where the package is already installed).'
         )
 
 
-@cache
 def load_model(name: str) -> Any:
+    return _loaded(name)[1]
+
+
+@cache
+def _loaded(name: str) -> tuple[str, Any]:
+    """Where the model was found, and the model. A folder is loaded once, by any of its names."""
+    if Path(name).is_dir() and name != (folder := str(Path(name).resolve())):
+        return _loaded(folder)
     require_encoder()
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(name, device="cpu")
+    try:
+        return name, SentenceTransformer(name, device="cpu", trust_remote_code=False)
+    except ValueError as error:
+        if "trust_remote_code" not in str(error):
+            raise
+        raise ValueError(
+            f"The encoder {name} needs code of its own, which is never run. Choose another."
+        ) from None
+
+
+@cache
+def encoder_identity(name: str) -> EncoderIdentity:
+    """Load an encoder, and sum up what decides its vectors: weights, vocabulary and settings.
+
+    The checksum is of the model in memory, so a copy, a move or a new model card keeps it.
+    """
+    location, model = _loaded(name)
+    tokenizer = getattr(model, "tokenizer", None)
+    parts = {
+        # A pooler is never used, and gets random weights where the files have none.
+        "weights": sorted(
+            hashlib.sha256(weights.detach().float().contiguous().numpy()).hexdigest()
+            for key, weights in model.named_parameters()
+            if ".pooler." not in key
+        ),
+        "vocabulary": tokenizer.get_vocab() if hasattr(tokenizer, "get_vocab") else None,
+        "modules": [(type(each).__name__, getattr(each, "pooling_mode", None)) for each in model],
+        "prompt": model.prompts.get(model.default_prompt_name) or "",
+        "window": model.max_seq_length,
+    }
+    checksum = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return EncoderIdentity(location, checksum)
 
 
 def sentence_vectors(name: str, texts: Sequence[str]) -> Array:
