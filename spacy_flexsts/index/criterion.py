@@ -58,7 +58,7 @@ class Criterion:
     def _by_relation(
         self, scorer: Scorer, relator: Relator, pairs: Sequence[TextPair]
     ) -> Iterator[Decision]:
-        pairs = [(self._own_part(a), self._own_part(b)) for a, b in pairs]
+        pairs = [(self._own_part(a, b), self._own_part(b, a)) for a, b in pairs]
         compared = list(scorer.compare(pairs))
         related = iter(relator.equivalence(c for c in compared if c.score >= _LEAST_RELATED))
         for comparison in compared:
@@ -75,10 +75,12 @@ class Criterion:
             sureness = abs(chance - _LEAST_SURE)
             yield Decision(score, kinds, chance >= _LEAST_SURE, is_blocked, is_notable, sureness)
 
-    def _own_part(self, text: Text) -> Text:
+    def _own_part(self, text: Text, other: Text) -> Text:
+        """However common a sentence is, it counts if only one of the two texts has it."""
         if not (self.boilerplate and len(text.sentences) > 1):
             return text
-        own = tuple(s for s in text.sentences if sentence_reading(s) not in self.boilerplate)
+        shared = self.boilerplate.intersection(map(sentence_reading, other.sentences))
+        own = tuple(s for s in text.sentences if sentence_reading(s) not in shared)
         return replace(text, sentences=own or text.sentences)
 
 
