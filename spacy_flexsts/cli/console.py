@@ -1,6 +1,5 @@
 """Results go to standard output; progress, notes and errors to standard error."""
 
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -68,4 +67,6 @@ def cell_text(cell: Any) -> str:
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, indent=2))
+    from ..io.cells import as_json
+
+    print(as_json(value, indent=2, ensure_ascii=True))

@@ -1,6 +1,5 @@
 """evaluate and threshold."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,6 +35,7 @@ def evaluate(
 ) -> None:
     """Measure scores and relations against gold ones, or an index's answers."""
     from ..index.quality import quality
+    from ..io import cells
     from ..pipeline.parallel import Workers
     from ..storage import write_bytes
 
@@ -56,7 +56,7 @@ def evaluate(
             for file in files:
                 results[str(file)] = _of_pairs(workers, o.labelled(file, options, relation))
     if output:
-        write_bytes(output, json.dumps(results, indent=2).encode())
+        write_bytes(output, cells.as_json(results, indent=2).encode())
     if as_json:
         show_json(results)
     else:

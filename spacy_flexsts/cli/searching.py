@@ -37,18 +37,20 @@ def index(
     spec = pipeline.spec()
     with reading.options(column, id=id_column, label=label) as options:
         table = read_texts(file, options, keeps_ids=True)
+    if not any(map(str.strip, table.texts)):
+        raise ValueError(f"{file} has no texts, so {output} is not written. Check the export.")
     built = Index(spec.load())
     built.use_workers(Workers(spec, n_process, scheduler, note))
     with progress("Indexing"):
         built.add(table.texts, ids=table.rows, metadata=_metadata(table), labels=table.labels)
         built.save(output)
-    labels = f", under {len({*built.all_labels()} - {None})} labels," if label else ""
+    labels = f", under {len({*built.all_labels()} - {None})} labels," if table.labels else ""
     note(f"Indexed {len(built)} texts{labels} in {output}.")
 
 
 def _metadata(table: "TextTable") -> list[dict[str, Any]]:
     """Each row's other filled cells, as JSON values. Texts that were joined are kept apart too."""
-    from ..io.cells import as_text, is_blank
+    from ..io.cells import as_json, is_blank
     from ..io.writers import distinct_keys
 
     layout = table.layout
@@ -58,7 +60,7 @@ def _metadata(table: "TextTable") -> list[dict[str, Any]]:
         {key: row.cells[i] for i, key in keys.items() if not is_blank(row.cells[i])}
         for row in table.rows.values()
     ]
-    return list(json.loads(json.dumps(cells, default=as_text)))
+    return list(json.loads(as_json(cells)))
 
 
 def search(

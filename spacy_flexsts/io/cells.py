@@ -5,7 +5,10 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
+
+from ..text.phrases import is_placeholder
 
 MISSING: Any = type("Missing", (), {"__repr__": lambda self: "nothing"})()
 """The cell of a key that a JSON object lacks."""
@@ -16,45 +19,46 @@ class Uncomputed(str):
 
 
 class Styled(NamedTuple):
-    """A value with the spreadsheet cell that says how it looks."""
+    """A value with its original, from which an output of the same format copies the rest."""
 
     value: Any
-    look: Any
-
-    def as_code(self) -> str | None:
-        """A whole number as a format such as 00000-000 shows it, since its zeros are part of it."""
-        mask = re.sub(r'["\\]', "", self.look.number_format)
-        is_mask = re.fullmatch(r"0[0./ -]+", mask) and not re.fullmatch(
-            r"0+\.0+", self.look.number_format
-        )
-        if not (is_mask and type(self.value) is int and 0 <= self.value < 10 ** mask.count("0")):
-            return None
-        return mask.replace("0", "{}").format(*str(self.value).zfill(mask.count("0")))
+    original: Any  # a spreadsheet's cell, or a Parquet column and a position in it
 
 
 class Row(NamedTuple):
     number: int  # from 1, as an editor counts: the line on which it starts, or the sheet's row
     cells: list[Any]
-    looks: Sequence[Any] = ()  # for each cell of a spreadsheet, None if it has no format
+    originals: Sequence[Any] = ()  # None for a spreadsheet's cell that has no format
+    problem: str = ""  # why it could not be cut into cells
 
     def filled(self) -> list[Any]:
         return [cell for cell in self.cells if not is_blank(cell)]
 
     def as_written(self) -> list[Any]:
         """The cells with their formats, to be copied to an output."""
-        styled = zip(self.cells, self.looks, strict=False)
-        return [Styled(c, look) if look else c for c, look in styled] + self.cells[
-            len(self.looks) :
-        ]
+        pairs = zip_longest(self.cells, self.originals)
+        return [Styled(cell, original) if original else cell for cell, original in pairs]
+
+
+def unstyled(cell: Any) -> Any:
+    """The value, but a whole number as a format such as 00000-000 shows it: it is a code."""
+    if not isinstance(cell, Styled):
+        return cell
+    style = getattr(cell.original, "number_format", "")
+    mask = re.sub(r'["\\]', "", style)
+    is_mask = re.fullmatch(r"0[0./ -]+", mask) and not re.fullmatch(r"0+\.0+", style)
+    if is_mask and type(cell.value) is int and 0 <= cell.value < 10 ** mask.count("0"):
+        return mask.replace("0", "{}").format(*str(cell.value).zfill(mask.count("0")))
+    return cell.value
 
 
 def is_blank(cell: Any) -> bool:
-    return cell is None or cell is MISSING or (isinstance(cell, str) and not cell.strip())
+    return not cell.strip() if isinstance(cell, str) else cell in (None, MISSING) or cell != cell
 
 
 def is_absent(cell: Any) -> bool:
-    """Whether a cell is one of the ways to write that there is no number."""
-    return is_blank(cell) or str(cell).strip().lower() in ("na", "n/a", "nan", "null", "-", "#n/a")
+    """Whether a cell that is not read as a text says that it has no value."""
+    return is_blank(cell) or is_placeholder(str(cell))
 
 
 def as_number(cell: Any) -> float | None:
@@ -67,10 +71,15 @@ def as_number(cell: Any) -> float | None:
 
 
 def as_text(cell: Any) -> str:
-    if isinstance(cell, Styled):
-        return cell.as_code() or as_text(cell.value)
+    cell = unstyled(cell)
     if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=str)
+        return as_json(cell)
     if isinstance(cell, datetime.datetime):  # A spreadsheet's dates are midnights.
         return str(cell).removesuffix(" 00:00:00")
     return "" if cell is None or cell is MISSING else str(cell)
+
+
+def as_json(value: Any, *, indent: int | None = None, ensure_ascii: bool = False) -> str:
+    """Python would write NaN and Infinity, which are not JSON. They become null."""
+    finite = json.loads(json.dumps(value, default=as_text), parse_constant=lambda name: None)
+    return json.dumps(finite, indent=indent, ensure_ascii=ensure_ascii)

@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from ..relate.labels import label_named
 from .cells import Row, as_number, as_text, is_absent
-from .headings import column_of, has_phrases, is_typed, names_a_text, plain_name, role_of
+from .headings import (
+    column_of,
+    has_phrases,
+    is_counter,
+    is_typed,
+    names_a_text,
+    plain_name,
+    role_of,
+)
 from .layout import Layout, Options
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """Each `with_` method gives the same table with one more part of its layout filled in."""
 
     file: str
@@ -29,6 +36,9 @@ class Columns:
             return int(name) - 1
         raise self.error(f"has no column {name!r}", option)
 
+    def cells(self, column: int) -> list[Any]:
+        return column_of(self.sample, column)
+
     def having(self, *roles: str) -> list[int]:
         return [i for i in range(self.layout.width) if role_of(self.layout.name(i)) in roles]
 
@@ -41,28 +51,22 @@ class Columns:
             return self.with_layout(texts=[self.named(name, option) for name in names])
         paired = self.having("first") + self.having("second") if 2 in counts else []
         wordy = [i for i in range(self.layout.width) if self._may_be_text(i)]
-        phrases = [i for i in wordy if has_phrases(column_of(self.sample, i))]
+        phrases = [i for i in wordy if has_phrases(self.cells(i))]
         described = [i for i in wordy if names_a_text(self.layout.name(i))]
-        named = (paired, self.having("text"))
+        main = self.having("text")
+        if main and 1 in counts and all(2 * len(self.cells(i)) < len(self.sample) for i in main):
+            main = self.having("title") or main  # Few of these tickets have a description.
         # A column called Sent may hold dates, so names count first only over words.
-        over_words = [
-            [i for i in each if not is_typed(column_of(self.sample, i))] for each in named
-        ]
-        for found in (
-            *over_words,
-            wordy,
-            described,
-            phrases,
-            *named,
-            [0] * (self.layout.width == 1),
-        ):
+        over_words = [[i for i in each if not is_typed(self.cells(i))] for each in (paired, main)]
+        lone = [0] * (self.layout.width == 1)
+        for found in (*over_words, wordy, described, phrases, paired, main, lone):
             if len(found) in counts and {*over_words[0][:1]} <= {*found}:
                 return self.with_layout(texts=found)
         wanted = "two columns hold the texts" if counts == (2,) else "column holds the text"
         raise self.error(f"does not show which {wanted}", option)
 
     def _may_be_text(self, i: int) -> bool:
-        cells, role = column_of(self.sample, i), role_of(self.layout.name(i))
+        cells, role = self.cells(i), role_of(self.layout.name(i))
         if i in (self.layout.entry, self.layout.gold, self.layout.relation):
             return False
         if not cells or is_typed(cells) or role in ("id", "gold", "attribute"):
@@ -81,18 +85,16 @@ class Columns:
             return self if gold == self.layout.relation else self.with_layout(gold=gold)
         taken = (*self.layout.texts, self.layout.relation)
         others = [i for i in range(self.layout.width) if i not in taken]
-        cells = {i: column_of(self.sample, i) for i in others if self.layout.name(i) != "sts"}
+        cells = {i: self.cells(i) for i in others if self.layout.name(i) != "sts"}
         numeric = [
             i
             for i, column in cells.items()
-            if is_typed(column) and i not in self.having("id") and not _is_counter(column)
-            if any(as_number(cell) is not None or str(cell).isalpha() for cell in column)
+            if is_typed(column)
+            and any(as_number(c) is not None or str(c).isalpha() for c in column)
+            if i not in self.having("id") and not (len(column) > 5 and is_counter(column))
         ]
-        for found in (
-            [i for i in self.having("gold") if i not in taken],
-            numeric,
-            [] if numeric else [i for i in cells if not cells[i]],
-        ):
+        empty = [i for i in cells if not cells[i]]
+        for found in ([i for i in self.having("gold") if i in others], numeric or empty):
             if len(found) == 1:
                 return self.with_layout(gold=found[0])
         if self.layout.relation is not None:
@@ -103,7 +105,7 @@ class Columns:
         """The column that holds words such as entailment and neutral, if there is one."""
         chosen = self.options.gold and self.named(self.options.gold, "--gold NAME")
         for i in range(self.layout.width):
-            cells = [cell for cell in column_of(self.sample, i) if not is_absent(cell)]
+            cells = [cell for cell in self.cells(i) if not is_absent(cell)]
             named = [cell for cell in cells if len(str(cell)) > 3 and label_named(cell)]
             is_allowed = i == chosen if self.options.gold else not self._is_our_relation(i)
             if len(named) > 0.8 * len(cells) and not is_typed(cells) and is_allowed:
@@ -121,21 +123,26 @@ class Columns:
 
     def with_id(self, *, is_kept: bool) -> "Columns":
         """A guessed id is filled and distinct. For ids that are kept, one called id is no guess."""
-        if self.options.id and self.options.id != "none":
-            return self.with_layout(id=self.named(self.options.id, "--id NAME"))
         remark = "ids count from 1"
-        for i in [] if self.options.id else sorted({*self.having("id")} - {self.layout.entry}):
+        if self.options.id == "none":
+            return self.with_remark(remark)
+        if self.options.id:
+            return self.with_layout(id=self.named(self.options.id, "--id NAME"))
+        names = {i: plain_name(self.layout.name(i)) for i in self.having("id")}
+        for i in sorted(names.keys() - {self.layout.entry}, key=lambda i: (names[i] != "id", i)):
             ids = [
-                as_text(row.cells[i]).strip() if i < len(row.cells) else ""
-                for row in self.all_rows()
+                as_text(c).strip() for row in self.all_rows() for c in row.cells[i : i + 1] or [""]
             ]
-            if (is_kept and plain_name(self.layout.name(i)) == "id") or len({*ids, ""}) > len(ids):
+            if (is_kept and names[i] == "id") or len({*ids, ""}) > len(ids):
                 return self.with_layout(id=i)
             remark = f"ids count from 1, as {self.layout.name(i)!r} has repeats or gaps"
+        return self.with_remark(remark)
+
+    def with_remark(self, remark: str) -> "Columns":
         return self.with_layout(remarks=[*self.layout.remarks, remark])
 
-    def with_layout(self, **parts: object) -> "Columns":
-        return replace(self, layout=replace(self.layout, **parts))  # type: ignore[arg-type]
+    def with_layout(self, **parts: Any) -> "Columns":
+        return self._replace(layout=self.layout._replace(**parts))
 
     def error(self, problem: str, option: str) -> ValueError:
         listed = ", ".join(self.layout.label(i)[:30] for i in range(min(self.layout.width, 12)))
@@ -143,8 +150,3 @@ class Columns:
             f"{self.file} {problem}. Its columns are: {listed}. Use {option}. "
             f"It was read as {self.layout}."
         )
-
-
-def _is_counter(cells: Sequence[object]) -> bool:
-    numbers = list(map(as_number, cells))
-    return len(cells) > 5 and any(numbers == [*range(n, n + len(cells))] for n in (0, 1))

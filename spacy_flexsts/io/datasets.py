@@ -1,18 +1,21 @@
 """Whole tables in memory: labelled pairs, queries with their answers, and collections."""
 
+import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..relate.labels import LABELS, label_named
-from .cells import Row, as_number, as_text, is_absent
+from .cells import Row, as_number, as_text, is_absent, unstyled
 from .columns import Columns
-from .headings import column_of
+from .headings import plain_name
 from .layout import Layout, Options, Scale
-from .table import Purpose, Table, joined, open_table
+from .table import Purpose, joined, open_table
 
-_TRUTHS = {"true": 1.0, "yes": 1.0, "sim": 1.0, "false": 0.0, "no": 0.0, "não": 0.0, "nao": 0.0}
+_TRUTHS = dict.fromkeys("true t yes y verdadeiro v sim s".split(), 1.0)
+_TRUTHS |= dict.fromkeys("false f no n falso não nao".split(), 0.0)
 
 
 @dataclass(frozen=True)
@@ -42,79 +45,93 @@ def read_labelled(
     """With `as_relations` False, relations are read too; with True, even a gold column is."""
 
     def pick(columns: Columns) -> Columns:
-        found = (
-            (columns if as_relations is None else columns.with_relation()).with_texts(2).with_gold()
-        )
-        is_moved = as_relations and found.layout.relation is None
-        return found.with_layout(gold=None, relation=found.layout.gold) if is_moved else found
+        columns = columns if as_relations is None else columns.with_relation()
+        found = columns.with_texts(2).with_gold()
+        if as_relations and found.layout.relation is None:
+            return found.with_layout(gold=None, relation=found.layout.gold)
+        if _has_class_numbers(found) and not found.options.scale:
+            problem = "has class numbers for labels, whose meaning differs from set to set"
+            raise found.error(problem, "names such as entailment, or --scale if they are scores")
+        return found
 
     pairs, gold, unlabelled, relations, unknown = [], [], [], [], []
     with open_table(path, Purpose(pick), options) as table:
-        scale = (options and options.scale) or table.layout.scale
+        layout = table.layout
+        scale = table.options.scale or layout.scale
         low, high = scale or (0, 5)
         for row, (a, b) in table:
-            name = _relation_name(table, row)
-            if label := label_named(name):
+            name, cell = (_given(row, i) for i in (layout.relation, layout.gold))
+            if label := label_named(name if (truth := _score(name)) is None else f"{truth:g}"):
                 relations.append((a, b, label))
-            elif name and table.layout.gold is not None and not as_relations:
+            elif name and layout.gold is not None and not as_relations:
                 unknown.append(name)  # Relations were not asked for, and the score still counts.
             elif name:
-                table.bad.report(
-                    f"{table.place(row)}: the relation {name[:20]!r} is none of "
-                    f"{', '.join(LABELS)}, entailment, paraphrase, contradiction, neutral and none."
-                )
+                known = f"{', '.join(LABELS)}, entailment, paraphrase, contradiction, neutral"
+                table.reject(row, f"the relation {name[:20]!r} is none of {known} and none.")
                 continue
-            if table.layout.gold is None:
-                unlabelled += [] if label else [(a, b)]
-                continue
-            cell = row.cells[table.layout.gold]
-            value = _TRUTHS.get(str(cell).strip().lower(), as_number(cell))
-            if is_absent(cell):
-                unlabelled.append((a, b))
-            elif value is not None and low <= value <= high:
+            if not cell:
+                unlabelled += [] if label and layout.gold is None else [(a, b)]
+            elif (value := _score(cell)) is not None and low <= value <= high:
                 pairs.append((a, b))
                 gold.append(value)
             else:
-                table.bad.report(
-                    f"{table.place(row)}: the gold score {str(cell)[:20]!r} is no number "
-                    f"from {low:g} to {high:g} (--scale sets another range)."
-                )
+                wanted = f"number from {low:g} to {high:g} (--scale sets another range)"
+                table.reject(row, f"the gold score {cell[:20]!r} is no {wanted}.")
     guess = (0, 1) if max(gold, default=1) <= 1 else (0, 5) if min(gold) < 1 else (1, 5)
     is_guessed = not scale and guess == (1, 5)
     return Labelled(pairs, gold, scale or guess, unlabelled, is_guessed, relations, unknown)
 
 
-def _relation_name(table: Table, row: Row) -> str:
-    cell = None if table.layout.relation is None else row.cells[table.layout.relation]
-    return "" if is_absent(cell) else as_text(cell)
+def _given(row: Row, column: int | None) -> str:
+    return "" if column is None or is_absent(row.cells[column]) else as_text(row.cells[column])
 
 
-def _folded(label: str) -> str:
-    return " ".join(label.casefold().split())
+def _score(cell: str) -> float | None:
+    return _TRUTHS.get(cell.strip().lower(), as_number(cell))
+
+
+def _has_class_numbers(columns: Columns) -> bool:
+    """Whether labels are a few whole numbers. 0 and 1 are no and yes, except beside a premise."""
+    layout = columns.layout
+    if layout.gold is None or not re.search("label|rotulo|class", layout.name(layout.gold).lower()):
+        return False
+    numbers = {as_number(cell) for cell in columns.cells(layout.gold) if not is_absent(cell)}
+    is_inference = plain_name(layout.name(layout.texts[0])).startswith("premis")
+    return numbers <= {-1, 0, 1, 2, 3} and bool(numbers if is_inference else numbers & {2, 3})
+
+
+def _label(cell: Any) -> str:
+    """Empty for none. pandas writes 1 as 1.0 in a column that has gaps."""
+    text = unicodedata.normalize("NFC", as_text(cell).strip())
+    return "" if is_absent(text) or text == "None" else re.sub(r"^(-?\d+)[.,]0$", r"\1", text)
+
+
+def _folded(cell: Any) -> str:
+    return " ".join(_label(cell).casefold().split())
 
 
 def read_answers(
     path: Path | str, options: Options, known: Collection[str]
 ) -> list[tuple[str, str]]:
     """Queries, each with the id or label that answers it, as `known` spells it; "" if none does."""
-    spellings = {_folded(key): key for key in known} | {key: key for key in known}
+    spellings = {_folded(key) or key: key for key in known} | {key: key for key in known}
 
     def spelt(cell: Any) -> str | None:
-        return spellings.get(as_text(cell), spellings.get(_folded(as_text(cell))))
+        return spellings.get(as_text(cell), spellings.get(_folded(cell)))
 
     def pick(columns: Columns) -> Columns:
         """The column with most known answers; of equals, one that is named like an answer's."""
         named = columns.having("gold") + columns.having("id")
         order = [*named, *range(columns.layout.width)]
-        shares = {i: sum(map(bool, map(spelt, column_of(columns.sample, i)))) for i in order}
+        shares = {i: sum(map(bool, map(spelt, columns.cells(i)))) for i in order}
         gold = max(shares, key=shares.__getitem__)
         if options.gold or not (shares[gold] or named):
             gold = columns.named(options.gold or "id", "--gold NAME")
         return columns.with_layout(gold=gold).with_texts(1)
 
     with open_table(path, Purpose(pick), options) as table:
-        cells = ((joined(texts), row.cells[table.layout.gold or 0]) for row, texts in table)
-        return [(text, spelt(cell) or as_text(cell).strip()) for text, cell in cells]
+        cells = ((joined(texts), row.as_written()[table.layout.gold or 0]) for row, texts in table)
+        return [(text, spelt(cell) or _label(cell)) for text, cell in cells]
 
 
 @dataclass(frozen=True)
@@ -136,7 +153,7 @@ class TextTable:
         if (column := self.layout.entry) is None:
             return None
         spellings: dict[str, str | None] = {"": None}
-        cells = (as_text(row.cells[column]).strip() for row in self.rows.values())
+        cells = (_label(row.as_written()[column]) for row in self.rows.values())
         return [spellings.setdefault(_folded(cell), cell) for cell in cells]
 
     def written_id(self, key: Any) -> Any:
@@ -152,16 +169,18 @@ def read_texts(path: Path | str, options: Options, *, keeps_ids: bool = False) -
     rows: dict[Any, Row] = {}
     with open_table(path, purpose, options) as table:
         for row, _ in table:
-            key = len(rows) + 1 if table.layout.id is None else row.cells[table.layout.id]
+            key = (
+                len(rows) + 1
+                if table.layout.id is None
+                else unstyled(row.as_written()[table.layout.id])
+            )
             key = key if isinstance(key, int) else as_text(key).strip()
             if key == "" or key in rows:
-                problem = (
-                    f"repeats {table.layout.unit} {rows[key].number}" if key in rows else "is empty"
+                fault = (
+                    f"repeats {table.layout.unit} {rows[key].number}" if key != "" else "is empty"
                 )
-                table.bad.report(
-                    f"{table.place(row)}: the id {key!r} {problem} (--id picks a column, or none; "
-                    "--label one whose values repeat)."
-                )
+                remedy = "--id picks a column, or none; --label one whose values repeat"
+                table.reject(row, f"the id {key!r} {fault} ({remedy}).")
             else:
                 rows[key] = row
     return TextTable(table.layout, table.header, rows)

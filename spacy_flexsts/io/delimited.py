@@ -39,8 +39,8 @@ def delimited_grid(source: Source, options: Options, *, may_be_one_column: bool)
         return (Row(i, _loose_cells(line, mark, width)) for i, line in enumerate(lines(), 1))
 
     remarks = ["its quotes are not valid CSV, so each line is a row"] if is_unquoted else []
-    layout = Layout(format="CSV", encoding=source.encoding, separator=separator, remarks=remarks)
-    return Grid(layout, lambda bad: rows())
+    layout = Layout("CSV", encoding=source.encoding, separator=separator, remarks=remarks)
+    return Grid(layout, rows)
 
 
 def _records(lines: Iterable[str], mark: str) -> Iterator[tuple[Row, bool]]:

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any
 
 from ..text.terms import unaccented
-from .cells import Row, as_number, as_text, is_absent, is_blank
+from .cells import Row, Uncomputed, as_number, as_text, is_absent, is_blank
 
 IsHeader = Callable[[Row, Sequence[Row]], bool]
 """Judges a row, given the rows below it."""
@@ -15,23 +15,32 @@ _TEXT = (
     "sentence|sentenca|sent|frase|text|texto|question|pergunta|questao|query|consulta|"
     "mensagem|message|descricao|description"
 )
+_ITEM = "ticket|issue|case|request|respon(?:se|dent)|record|pair|par|faq|chamado|caso|registro"
+_ID = "id|codigo|cod|code|key|chave|n|no|nº|num|numero|number"
 _ROLES = {
     "first": rf"(?:{_TEXT}|s|t|q)(?:1|a)|t|a|premise|premissa",
     "second": rf"(?:{_TEXT}|s|t|q)(?:2|b)|h|b|hypothesis|hipotese",
     "text": rf"(?:{_TEXT})s?",
     "gold": r"gold|goldscore|goldlabel|score|(?:similarity|relatedness)(?:score)?|"
     r"similaridade|semelhanca|nota|pontuacao|label|rotulo|sim|isduplicate|duplicate|duplicad[oa]|match",
-    "id": r"id|pairid|idpar|codigo|code|key|chave|index|indice|n|no|nº|num|numero",
+    "id": rf"{_ID}|index|indice|protocolo|(?:{_ITEM})(?:{_ID})|(?:{_ID})(?:d[aeo])?(?:{_ITEM})",
+    "title": r"(?:titulo|title|subject|assunto|summary|resumo)s?\d?",
     "attribute": r"status|estado|situacao|categoria|category|tipo|type|tags?|data|date|timestamp|"
     r"canal|channel|autor|author|nome|name|cliente|customer|solicitante|area|email|url|"
     r"intent|intencao|relation|relacao|entailment|prioridade|priority|"
     r"idioma|lang|language|peso|weight",
-    "other": r"(?:resposta|answer|titulo|title|fonte|source|target|origem|destino|original|"
-    r"reference|referencia|review|avaliacao|comment|comentario|subject|assunto|ticket|chamado|"
-    r"content|conteudo|body|feedback|motivo|product|produto|duvida|utterance|note|notas|obs|"
-    r"observacao|observacoes|translation|traducao|paraphrase|parafrase)s?\d?",
+    "other": r"(?:resposta|answer|(?:openended)?response|fonte|source|target|origem|destino|"
+    r"original|reference|referencia|review|avaliacao|comment|comentario|ticket|chamado|content|"
+    r"conteudo|body|feedback|motivo|product|produto|duvida|utterance|note|notas|obs|observacao|"
+    r"observacoes|translation|traducao|paraphrase|parafrase)s?\d?",
 }
-_TYPED = re.compile(r"(?i)[-+\d][\d.,:/ %TZ+-]*(?:[ap]m)? ?(?:(?:gmt|utc)[-+\d:]*)?|true|false")
+_TYPED = re.compile(
+    r"(?i)[-+\d][\d.,:/ %TZ+-]*(?:[ap]m)? ?(?:(?:gmt|utc)[-+\d:]*)?|true|false|verdadeiro|falso"
+)
+_TOTAL = re.compile(
+    r"(?i)(?:sub-?|grand )?(?:total|totais|soma|sum|m[eé]dia|average|mean|count|contagem)"
+    r"(?: geral| global| (?:de|of) \w+)?:?(?: (\d[\d.,]*)(?: \w+)?)?"
+)
 _HEADING_WORDS = re.compile(rf"(?:{_TEXT}|resposta|answer|comentario|comment|review|motivo)s?\d?")
 _PLEASANTRIES = frozenset("ola oi obrigado obrigada ok sim nao hi hello thanks yes no".split())
 
@@ -66,6 +75,28 @@ def is_typed(cells: Sequence[Any]) -> bool:
 
 def has_phrases(cells: Sequence[Any]) -> bool:
     return any(len(as_text(cell).split(maxsplit=1)) > 1 for cell in cells)
+
+
+def is_counter(cells: Sequence[Any]) -> bool:
+    return any(list(map(as_number, cells)) == [*range(n, n + len(cells))] for n in (0, 1, 2))
+
+
+def is_total(row: Row) -> bool:
+    """Whether a row holds only a word such as "Total", and then numbers."""
+    first, *rest = row.filled()
+    if not (label := _TOTAL.fullmatch(str(first).strip())):
+        return False
+    return bool(rest or label[1]) and all(isinstance(c, Uncomputed) or is_typed([c]) for c in rest)
+
+
+def continues_header(names: Sequence[str], row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row under the header has no number or date, and mostly names for columns."""
+    cells = {i: as_text(cell).strip() for i, cell in enumerate(row.cells) if not is_absent(cell)}
+    typed = {i for i in range(len(row.cells)) if is_typed(column_of(below, i))}
+    repeats = {i for i, name in enumerate(names) if cells.get(i) == name}
+    labels = sum(i in typed | repeats or is_heading(cell) for i, cell in cells.items())
+    is_named = labels > len(cells) / 2 or min(labels, len(typed)) > 1
+    return bool(typed or repeats) and is_named and not any(is_typed([c]) for c in cells.values())
 
 
 def find_start(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, bool]:

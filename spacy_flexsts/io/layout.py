@@ -12,15 +12,8 @@ SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "bar": "|", "none": "
 
 @dataclass
 class BadRows:
-    """Refuses a bad row, or counts it if the user chose to skip them."""
-
     skip: bool = False
-    count: int = 0
-
-    def report(self, message: str) -> None:
-        if not self.skip:
-            raise ValueError(f"{message} Fix it, or pass --skip-bad-rows.")
-        self.count += 1
+    count: int = 0  # of those that were skipped
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +34,7 @@ class Options:
     announce: Callable[[str], object] = lambda line: None  # hears how each file is read
 
 
-@dataclass(frozen=True, kw_only=True)
-class Layout:
+class Layout(NamedTuple):
     """Everything that decides how a file is read. Columns are counted from 0."""
 
     format: str
@@ -76,8 +68,10 @@ class Layout:
             parts.append(f"separator {separators.get(self.separator, self.separator)}")
         if self.header_row:
             parts.append(f"header in {self.unit} {self.header_row}")
-        elif self.names is None:
-            parts.append(f"no header, data from {self.unit} {self.first_row}")
+        if self.names is None or self.first_row > (self.header_row or 0) + 1:
+            parts.append(
+                "no header, " * (not self.names) + f"data from {self.unit} {self.first_row}"
+            )
         singles = {"id": self.id, "label": self.entry, "gold": self.gold, "relation": self.relation}
         for role, columns in (("text", self.texts), *((k, [i]) for k, i in singles.items())):
             labels = [repr(self.label(i)[:30]) for i in columns if i is not None]
@@ -89,4 +83,4 @@ class Grid(NamedTuple):
     """A file or sheet cut into cells, with the part of its layout that the format decides."""
 
     layout: Layout
-    rows: Callable[[BadRows], Iterator[Row]]  # Each call starts again from the top.
+    rows: Callable[[], Iterator[Row]]  # Each call starts again from the top.

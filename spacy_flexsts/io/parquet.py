@@ -1,60 +1,88 @@
-"""Write rows as Parquet, a batch at a time."""
+"""Read and write Parquet, a batch at a time."""
 
 import datetime
 import pickle
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ..batching import batches
-from .cells import MISSING, as_text
-from .records import require_pyarrow
+from .cells import MISSING, Row, as_text, unstyled
+from .layout import Grid, Layout
+from .source import Source
+
+try:
+    import pyarrow as arrow
+    from pyarrow import parquet
+except ImportError:
+    raise ImportError("Parquet needs pyarrow. Run: pip install pyarrow") from None
 
 _ROW_GROUP = 20_000
 _TYPES = (
-    ({bool}, "bool"),
-    ({int}, "int64"),
-    ({int, float}, "float64"),
-    ({datetime.datetime}, "timestamp[us]"),
-    ({list}, "vector"),
+    ({bool}, arrow.bool_()),
+    ({int}, arrow.int64()),
+    ({int, float}, arrow.float64()),
+    ({datetime.datetime}, arrow.timestamp("us")),
+    ({list}, arrow.list_(arrow.float64())),
 )
 """The Arrow type for a column that holds only these Python types. Any other is text."""
+
+
+def parquet_grid(source: Source) -> Grid:
+    damaged = f"{source.name} is a damaged Parquet file. Get it again."
+    try:
+        file = parquet.ParquetFile(source.file)
+    except (arrow.ArrowException, OSError):
+        raise ValueError(damaged) from None
+
+    def rows() -> Iterator[Row]:
+        numbers = count(1)
+        try:
+            for columns in (batch.columns for batch in file.iter_batches(1_000)):
+                for i, cells in enumerate(zip(*map(_values, columns), strict=True)):
+                    yield Row(next(numbers), list(cells), [(column, i) for column in columns])
+        except (arrow.ArrowException, OSError):
+            raise ValueError(damaged) from None
+
+    schema = file.schema_arrow
+    return Grid(Layout("Parquet", unit="row", names=schema.names, schema=schema), rows)
+
+
+def _values(column: Any) -> Any:
+    try:
+        return column.to_pylist()
+    except ValueError:  # Without pandas, Python has no type for nanoseconds.
+        return column.cast("string").to_pylist()
 
 
 def write_parquet(
     path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], source_schema: Any
 ) -> None:
-    """A Parquet input's columns keep their types. The rest show only at the end, so rows wait."""
-    arrow = require_pyarrow()
-    held: list[set[type]] = [set() for _ in header]
+    """A Parquet input's columns are copied. Other types show only at the end, so rows wait."""
+    copied = {field.name: field.type for field in source_schema or ()}
+    kinds: dict[str, set[type]] = {name: set() for name in header}
     with tempfile.TemporaryFile() as spool:
-        groups = 0
         for batch in batches(rows, _ROW_GROUP):
-            columns = [
-                [None if c is MISSING else c for c in each] for each in zip(*batch, strict=True)
-            ]
-            for kinds, column in zip(held, columns, strict=True):
-                kinds.update(_kind(cell) for cell in column if cell is not None and cell != "")
+            columns = {}
+            for name, cells in zip(header, zip(*batch, strict=True), strict=True):
+                if name in copied:  # Python's values lack the categories' order, and nanoseconds.
+                    columns[name] = arrow.concat_arrays([c.slice(i, 1) for _, (c, i) in cells])
+                else:
+                    columns[name] = [None if c is MISSING else unstyled(c) for c in cells]
+                    kinds[name] |= {_kind(cell) for cell in columns[name] if cell not in (None, "")}
             pickle.dump(columns, spool)
-            groups += 1
-        types = {field.name: field.type for field in source_schema or ()}
-        known = list(map(types.get, header))
-        chosen = [
-            given or _arrow_type(arrow, _type(kinds))
-            for given, kinds in zip(known, held, strict=True)
-        ]
-        schema = arrow.schema(
-            zip(header, chosen, strict=True), getattr(source_schema, "metadata", None)
-        )
-        spool.seek(0)
-        with arrow.parquet.ParquetWriter(path, schema) as writer:
-            for _ in range(groups):
-                columns = [
-                    column if given else _converted(column, _type(kinds))
-                    for column, given, kinds in zip(pickle.load(spool), known, held, strict=True)
+        types = {name: copied.get(name, _type(kinds[name])) for name in header}
+        schema = arrow.schema(types, getattr(source_schema, "metadata", None))
+        end, _ = spool.tell(), spool.seek(0)
+        with parquet.ParquetWriter(path, schema) as writer:
+            while spool.tell() < end:
+                group = [
+                    column if name in copied else _converted(column, types[name])
+                    for name, column in pickle.load(spool).items()
                 ]
-                writer.write_table(arrow.table(columns, schema=schema))
+                writer.write_table(arrow.table(group, schema=schema))
 
 
 def _kind(cell: Any) -> type:
@@ -64,15 +92,11 @@ def _kind(cell: Any) -> type:
     return str if type(cell) is int and abs(cell) > 2**53 else type(cell)
 
 
-def _type(kinds: set[type]) -> str:
-    return next((name for allowed, name in _TYPES if kinds and kinds <= allowed), "string")
+def _type(kinds: set[type]) -> Any:
+    return next((each for allowed, each in _TYPES if kinds and kinds <= allowed), arrow.string())
 
 
-def _arrow_type(arrow: Any, name: str) -> Any:
-    return arrow.list_(arrow.float64()) if name == "vector" else arrow.type_for_alias(name)
-
-
-def _converted(column: list[Any], arrow_type: str) -> list[Any]:
-    if arrow_type == "string":
+def _converted(column: list[Any], arrow_type: Any) -> list[Any]:
+    if arrow_type == arrow.string():
         return [None if cell is None else as_text(cell) for cell in column]
     return [None if cell == "" else cell for cell in column]

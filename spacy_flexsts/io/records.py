@@ -9,144 +9,144 @@ from typing import Any
 
 from .cells import MISSING, Row
 from .delimited import delimited_grid
-from .headings import role_of
-from .layout import BadRows, Grid, Layout, Options
+from .headings import is_heading
+from .layout import Grid, Layout, Options
 from .source import Source
-from .workbook import sheet_grids
 
-_LONGEST_ARRAY = 2**30
+_LONGEST_DOCUMENT = 2**30
+_STSB_NAMES = "genre file year id score sentence1 sentence2 source1 source2".split()
+_RASA_ENTITY = re.compile(r"\[([^][]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{[^]]*\])")
 
 
 def grids(source: Source, options: Options, *, may_be_one_column: bool) -> list[Grid]:
     """The tables that a file may hold, the likeliest first. Content counts before extension."""
     magic = source.head(4)
     if magic == b"PK\x03\x04":
+        from .workbook import sheet_grids
+
         return sheet_grids(source, options.sheet)
     if magic == b"\xd0\xcf\x11\xe0":
         raise ValueError(f"{source.name} is an old or encrypted Excel file. Save it as XLSX.")
     if options.sheet is not None:
         raise ValueError(f"{source.name} is no XLSX file, so it has no sheets. Drop --sheet.")
     if magic == b"PAR1":
-        return [_parquet(source)]
+        from .parquet import parquet_grid
+
+        return [parquet_grid(source)]
+    found = None if options.separator else _text_grid(source, options, may_be_one_column)
+    return [found or delimited_grid(source, options, may_be_one_column=may_be_one_column)]
+
+
+def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Grid | None:
+    """None for CSV and its kin."""
     start = source.head(4096).decode(source.encoding, "ignore").lstrip("\ufeff \t\r\n")
-    if options.separator or source.suffix in (".csv", ".tsv") or not start:
-        return [delimited_grid(source, options, may_be_one_column=may_be_one_column)]
-    if source.suffix == ".txt" and may_be_one_column and not options.columns:
-        names = start.splitlines()[0].split("\t")
-        if len(names) == 1 or "text" not in map(role_of, names):
-            return [_plain_text(source)]
+    is_page = re.match(r"(?i)<(?:!doctype html|html|head|meta|table)\b", start)
+    if is_page or source.suffix in (".md", ".html", ".htm", ".rtf"):
+        raise ValueError(
+            f"{source.name} is markup, such as a web page or Markdown. Save its table as XLSX or "
+            "CSV, or give --separator none to take each line as a text."
+        )
+    if re.match(r"main-\w+\t[\w.-]+\t\d{4}", start):  # Some of its rows go on to name sources.
+        layout = Layout("STS Benchmark", encoding=source.encoding, names=_STSB_NAMES, scale=(0, 5))
+        return Grid(layout, lambda: _lines(source, lambda line: line.split("\t")))
+    if source.suffix in (".csv", ".tsv") or not start:
+        return None
+    if source.suffix == ".txt" and may_be_one_column and not (options.columns or _is_table(start)):
+        return Grid(Layout("text", encoding=source.encoding), lambda: _lines(source, lambda x: [x]))
     if source.suffix == ".xml" or start.startswith(("<?xml", "<entail", "<!DOC")):
         names = ["id", "entailment", "similarity", "t", "h"]
-        layout = Layout(
-            format="ASSIN XML", unit="pair", encoding=source.encoding, names=names, scale=(1, 5)
-        )
-        return [Grid(layout, lambda bad: _assin_rows(source))]
+        layout = Layout("ASSIN XML", "pair", source.encoding, names=names, scale=(1, 5))
+        return Grid(layout, lambda: _assin_rows(source))
+    if source.suffix in (".yml", ".yaml"):
+        return _rasa(source)
     if source.suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\{\s*"|\[\s*[][{"]', start):
-        return [_json_array(source, options) if start[0] == "[" else _json_lines(source, options)]
-    return [delimited_grid(source, options, may_be_one_column=may_be_one_column)]
+        return _json(source)
+    return None
 
 
-def _plain_text(source: Source) -> Grid:
-    return Grid(
-        Layout(format="text", encoding=source.encoding),
-        lambda bad: (Row(i, [line.rstrip("\r\n")]) for i, line in enumerate(source.lines(), 1)),
-    )
+def _is_table(start: str) -> bool:
+    """Whether a .txt file opens with a header, or has a tab inside most of its lines."""
+    lines = [line.strip() for line in start.splitlines() if line.strip()] or [""]
+    names = sum(map(is_heading, re.split("[\t,;|]", lines[0])))
+    return names + ("\t" in lines[0]) > 1 or sum("\t" in x for x in lines) > len(lines) / 2
 
 
-def _json_lines(source: Source, options: Options) -> Grid:
-    def values(bad: BadRows) -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(source.lines(), 1):
-            try:
-                yield number, json.loads(line) if line.strip() else {}
-            except (ValueError, RecursionError) as error:
-                problem = getattr(error, "msg", "too long a number or too deep")
-                bad.report(
-                    f"{source.name}, line {number}: broken JSON ({problem}); "
-                    "it must be one array, or one object a line."
-                )
-
-    found = [value for _, value in islice(values(BadRows(options.bad.skip)), 2) if value]
-    if source.suffix == ".json" and len(found) == 1 and not _is_record(found[0]):
-        raise ValueError(f"{source.name} holds one object. Save its rows as an array of objects.")
-    return _objects(source, options, values, "JSONL", "line")
+def _lines(source: Source, cut: Callable[[str], list[Any]]) -> Iterator[Row]:
+    return (Row(i, cut(line.rstrip("\r\n"))) for i, line in enumerate(source.lines(), 1))
 
 
-def _is_record(value: Any) -> bool:
-    """Whether a lone object is one row, and not a whole table or a mapping."""
-    items = value.items() if isinstance(value, dict) else ()
-    return any(role_of(key) and isinstance(cell, str) for key, cell in items)
+def _json(source: Source) -> Grid:
+    opening = list(islice(filter(str.strip, source.lines(longest=_LONGEST_DOCUMENT)), 2))
+    are_objects = opening[1:] and isinstance(_parsed(opening[0]), dict)
+    if are_objects or (source.suffix in (".jsonl", ".ndjson") and opening[0].lstrip()[0] != "["):
+        layout = Layout("JSONL", encoding=source.encoding)
+        return _objects(layout, lambda: map(_parsed, source.lines()))
+    items = _items(source, _parsed("".join(source.lines(longest=_LONGEST_DOCUMENT))))
+    layout = Layout("JSON", "item", source.encoding)
+    if any(isinstance(item, dict) for item in items):
+        return _objects(layout, lambda: iter(items))
+    rows = [Row(i, item if isinstance(item, list) else [item]) for i, item in enumerate(items, 1)]
+    return Grid(layout, lambda: iter(rows))
 
 
-def _json_array(source: Source, options: Options) -> Grid:
-    text = "".join(source.lines(longest=_LONGEST_ARRAY))
+def _parsed(text: str) -> Any:
+    """The value, or else the error."""
     try:
-        items = list(enumerate(json.loads(text), 1))
+        return json.loads(text.rstrip() or "{}")
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{source.name}: broken JSON ({error}). Repair it there.") from None
-    if any(isinstance(item, dict) for _, item in items):
-        return _objects(source, options, lambda bad: iter(items), "JSON", "item")
-    rows = [Row(number, item if isinstance(item, list) else [item]) for number, item in items]
-    return Grid(
-        Layout(format="JSON", unit="item", encoding=source.encoding), lambda bad: iter(rows)
-    )
+        return error
 
 
-def _objects(
-    source: Source,
-    options: Options,
-    values: Callable[[BadRows], Iterator[tuple[int, Any]]],
-    format: str,
-    unit: str,
-) -> Grid:
+def _items(source: Source, document: Any) -> list[Any]:
+    """A JSON document's rows: itself, the one array of objects in it, or pandas' columns."""
+    if isinstance(document, list):
+        return document
+    if isinstance(document, Exception):
+        raise ValueError(f"{source.name}: broken JSON ({document}). Repair it there.")
+    parts = list(document.values()) if isinstance(document, dict) else []
+    arrays = [part for part in parts if isinstance(part, list) and {*map(type, part)} == {dict}]
+    if len(arrays) == 1:
+        return arrays[0]
+    if parts and all(isinstance(part, dict) and all(map(str.isdecimal, part)) for part in parts):
+        keys = dict.fromkeys(chain(*parts))
+        return [{name: column.get(key) for name, column in document.items()} for key in keys]
+    if parts and source.suffix != ".json" and not any(isinstance(p, list | dict) for p in parts):
+        return [document]  # JSONL of one line
+    raise ValueError(f"{source.name} holds one object. Save its rows as an array of objects.")
+
+
+def _objects(layout: Layout, values: Callable[[], Iterator[Any]]) -> Grid:
     """Every key of any object is a column."""
+    keys = list({key: None for value in values() if isinstance(value, dict) for key in value})
 
-    def objects(bad: BadRows) -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, value in values(bad):
-            if isinstance(value, dict):
-                yield number, value
-            else:
-                bad.report(f"{source.name}, {unit} {number}: each {unit} must be one JSON object.")
+    def row(number: int, value: Any) -> Row:
+        if isinstance(value, dict):
+            return Row(number, [value.get(key, MISSING) for key in keys])
+        cause = getattr(value, "msg", f"each {layout.unit} must be one object")
+        return Row(number, [], problem=f"broken JSON ({cause}).")
 
-    keys = list({key: None for _, value in objects(BadRows(options.bad.skip)) for key in value})
-    return Grid(
-        Layout(format=format, unit=unit, encoding=source.encoding, names=keys),
-        lambda bad: (
-            Row(i, [value.get(key, MISSING) for key in keys]) for i, value in objects(bad)
-        ),
-    )
+    return Grid(layout._replace(names=keys), lambda: (row(*e) for e in enumerate(values(), 1)))
 
 
-def require_pyarrow() -> Any:
+def _rasa(source: Source) -> Grid:
+    """The examples of Rasa's training data, without their entities' markup."""
+    import srsly
+
+    text, rows = "".join(source.lines()), list[Row]()
     try:
-        import pyarrow.parquet
-    except ImportError:
-        raise ImportError("Parquet needs pyarrow. Run: pip install pyarrow") from None
-    return pyarrow
-
-
-def _parquet(source: Source) -> Grid:
-    arrow = require_pyarrow()
-    damaged = f"{source.name} is a damaged Parquet file. Get it again."
-    try:
-        file = arrow.parquet.ParquetFile(source.file)
-    except (arrow.ArrowException, OSError):
-        raise ValueError(damaged) from None
-
-    def rows(bad: BadRows) -> Iterator[Row]:
-        batches = (
-            zip(*(c.to_pylist() for c in b.columns), strict=True) for b in file.iter_batches(1_000)
-        )
-        try:
-            yield from (Row(i, list(row)) for i, row in enumerate(chain.from_iterable(batches), 1))
-        except (arrow.ArrowException, OSError):
-            raise ValueError(damaged) from None
-
-    schema = file.schema_arrow
-    return Grid(Layout(format="Parquet", unit="row", names=schema.names, schema=schema), rows)
+        for block in (block for block in srsly.yaml_loads(text)["nlu"] if "intent" in block):
+            given = block["examples"]
+            is_block = isinstance(given, str)
+            for each in re.findall(r"(?m)^\s*- *(.*)", given) if is_block else given:
+                example = _RASA_ENTITY.sub(r"\1", each if is_block else each["text"]).strip()
+                rows.append(Row(len(rows) + 1, [block["intent"], example]))
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise ValueError(f"{source.name} is not Rasa's NLU data. Save it as CSV.") from None
+    layout = Layout("Rasa YAML", "example", source.encoding, names=["intent", "text"], entry=0)
+    return Grid(layout, lambda: iter(rows))
 
 
 def _assin_rows(source: Source) -> Iterator[Row]:
-
     from defusedxml import DefusedXmlException, ElementTree
 
     filled = dropwhile(str.isspace, source.lines())

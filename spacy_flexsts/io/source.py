@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -13,14 +14,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from charset_normalizer import from_bytes
+import chardet
 
 MOST_EXPANSION = 200
 """How many times its size a compressed file may grow to, once it is past `FREE_EXPANSION`."""
 FREE_EXPANSION = 256 * 2**20
 LONGEST_LINE = 16_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 mac-roman cp850".split()
+_ODDS = {"cp1252": 1.25}  # By far the commonest of its kind, and a few accents fit any of them.
 _DECIDING_BYTES = 2**23
+_FAR_FROM_ACCENTS = re.compile(rb"(?<=[\1-\x7f]{8})[\1-\x7f]+(?=[\1-\x7f]{8})")
+_UTF8_LETTER = re.compile(rb"\xc3[\x87\xa0-\xbf]|\xe2\x80[\x90-\xa6]")
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
@@ -49,13 +53,17 @@ class Source:
         if self.given_encoding:
             return self.given_encoding
         start = self.head(_DECIDING_BYTES) + self.file.readline(LONGEST_LINE).removesuffix(b"\n")
-        # The small numbers stop it from judging how tidy the text is: users' text need not be.
-        match = from_bytes(
-            start, steps=1, chunk_size=1, threshold=9, cp_isolation=_ENCODINGS
-        ).best()
-        if match is None:
-            raise ValueError(f"{self.name} is not UTF-8, UTF-16 or cp1252. Give its --encoding.")
-        return match.encoding.replace("_", "-")
+        # chardet weighs only its first 16 kB, and obeys a charset that a text happens to name.
+        sample = _FAR_FROM_ACCENTS.sub(b"", start)
+        found = chardet.detect_all(
+            sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+        )
+        name = max(found, key=lambda e: e["confidence"] * _ODDS.get(e["encoding"] or "", 1))
+        if name["encoding"] is None:
+            raise ValueError(f"{self.name} is not text in a usual encoding. Give its --encoding.")
+        # Another encoding would garble every sound row of damaged UTF-8, which `lines` refuses.
+        is_damaged = not name["encoding"].startswith("utf") and _UTF8_LETTER.search(sample)
+        return "utf-8" if is_damaged else name["encoding"].removesuffix("-sig")
 
     def lines(self, errors: str = "strict", longest: int = LONGEST_LINE) -> Iterator[str]:
         """The lines, with their endings."""
@@ -70,10 +78,11 @@ class Source:
                         f"{longest:,} characters. Check the file, or give its --encoding."
                     )
                 yield line.removeprefix("\ufeff")
-        except UnicodeError:
+        except UnicodeError as error:
+            number += 1 + getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
             raise ValueError(
-                f"{self.name}, after line {number}: the text is not {encoding}. "
-                "Save it as UTF-8, or give its --encoding."
+                f"{self.name}, line {number}: the text is not {encoding}, so it may be cut or come "
+                "from another file. Repair it, or give the file's --encoding."
             ) from None
         finally:
             if not self.file.closed:

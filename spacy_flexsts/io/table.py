@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from statistics import mode
 
 from ..text.analyser import MOST_CHARACTERS
+from . import headings
 from .cells import MISSING, Row, Uncomputed, as_text, is_absent, is_blank
 from .columns import Columns
-from .headings import IsHeader, find_start, looks_like_header, plain_name, role_of
+from .headings import IsHeader, plain_name, role_of
 from .layout import BadRows, Grid, Layout, Options
 from .records import grids
 from .source import open_source
@@ -24,7 +25,7 @@ class Purpose:
 
     pick: Callable[[Columns], Columns]
     may_be_one_column: bool = False
-    is_header: IsHeader = looks_like_header
+    is_header: IsHeader = headings.looks_like_header
 
 
 PAIRS = Purpose(lambda columns: columns.with_texts(2))
@@ -43,7 +44,7 @@ class Table:
     name: str
     layout: Layout
     grid: Grid
-    bad: BadRows
+    options: Options
 
     @property
     def header(self) -> list[str]:
@@ -54,25 +55,49 @@ class Table:
         made = {i: f"text{n}" if len(texts) > 1 else "text" for n, i in enumerate(texts, 1)}
         return [made.get(i, layout.label(i)) for i in range(layout.width)]
 
-    def rows(self, bad: BadRows | None = None) -> Iterator[Row]:
-        """The filled rows under the header, each as wide as it is in the file."""
-        rows = self.grid.rows(bad or self.bad)
-        return (row for row in rows if row.number >= self.layout.first_row and row.filled())
+    def rows(self) -> Iterator[Row]:
+        """The rows of data, each as wide as it is in the file."""
+        passed, names = [], list(filter(None, self.layout.names or ()))
+        is_report = self.layout.format in ("CSV", "XLSX") and self.layout.width > 1
+        for row in self.grid.rows():
+            if row.problem:
+                self.reject(row, row.problem)
+            elif row.number >= self.layout.first_row and (filled := row.filled()):
+                is_header = self.layout.header_row and [str(c).strip() for c in filled] == names
+                if is_header or (is_report and headings.is_total(row)):
+                    passed.append(row.number)
+                else:
+                    yield row
+        self.tell("totals and repeated headers, passed over", passed)
+
+    def sample(self) -> list[Row]:
+        return list(islice(self.rows(), _SAMPLE))
+
+    def reject(self, row: Row, problem: str) -> None:
+        """Refuse a bad row, or count it if the user chose to skip them."""
+        if not self.options.bad.skip:
+            raise ValueError(f"{self.place(row)}: {problem} Fix it, or pass --skip-bad-rows.")
+        self.options.bad.count += 1
 
     def place(self, row: Row) -> str:
         return f"{self.name}, {self.layout.unit} {row.number}"
 
+    def tell(self, what: str, numbers: Sequence[int]) -> None:
+        if numbers:
+            first = f"{self.layout.unit} {numbers[0]}"
+            self.options.announce(f"{self.name}: {what}: {len(numbers)}, from {first}.")
+
     def __iter__(self) -> Iterator[tuple[Row, list[str]]]:
-        width = self.layout.width
+        width, empty = self.layout.width, []
         for row in self.rows():
             if problem := self._problem(row.cells):
-                self.bad.report(f"{self.place(row)}: {problem}")
+                self.reject(row, problem)
                 continue
             cells = row.cells[:width] + [""] * (width - len(row.cells))
-            yield (
-                Row(row.number, cells, row.looks[:width]),
-                [as_text(cells[i]) for i in self.layout.texts],
-            )
+            texts = [as_text(cells[i]) for i in self.layout.texts]
+            empty += [row.number] * any(map(is_blank, texts))
+            yield Row(row.number, cells, row.originals[:width]), texts
+        self.tell("rows with an empty text", empty)
 
     def _problem(self, cells: Sequence[object]) -> str | None:
         layout = self.layout
@@ -85,11 +110,9 @@ class Table:
                 return f"column {layout.label(i)} holds {str(cell)[:20]} in place of a text."
             if len(as_text(cell)) > MOST_CHARACTERS:
                 return f"a text is over the limit of {MOST_CHARACTERS:,} characters."
-        read = [
-            cell for i, cell in enumerate(cells) if i in (*layout.texts, layout.id, layout.entry)
-        ]
-        read += [cell for i, cell in enumerate(cells) if i == layout.gold and not is_absent(cell)]
-        if any(isinstance(cell, Uncomputed) for cell in read):
+        read = (*layout.texts, layout.id, layout.entry)
+        failed = [i for i, cell in enumerate(cells) if isinstance(cell, Uncomputed)]
+        if any(i in read or (i == layout.gold and not is_absent(cells[i])) for i in failed):
             return "its formulas have no saved values, or failed; save it in a spreadsheet."
         return None
 
@@ -104,7 +127,7 @@ def open_table(
         found = grids(source, options, may_be_one_column=purpose.may_be_one_column)
         table = _likeliest(source.name, found, purpose, options)
         options.announce(f"Reading {source.name} as {table.layout}.")
-        yield table
+        yield replace(table, options=options)
 
 
 def _likeliest(name: str, found: Sequence[Grid], purpose: Purpose, options: Options) -> Table:
@@ -116,40 +139,45 @@ def _likeliest(name: str, found: Sequence[Grid], purpose: Purpose, options: Opti
         except ValueError as error:
             errors.append(error)
     if errors and not any(table.layout.width for table in tables):
-        sheets = [grid.layout.sheet for grid in found]
-        raise (
-            ValueError(f"{errors[0]} Or give --sheet one of {sheets}.") if sheets[1:] else errors[0]
-        )
+        others = f" Or give --sheet one of {[grid.layout.sheet for grid in found]}."
+        raise ValueError(f"{errors[0]}{others if found[1:] else ''}")
 
     def promise(table: Table) -> tuple[bool, bool, bool]:
-        names = [table.layout.name(i) for i in table.layout.texts]
-        is_named = any(
-            role_of(n) in ("first", "text") and "descri" not in plain_name(n) for n in names
-        )
-        is_long = len(list(islice(table.rows(), _FEW))) == _FEW
+        names = [plain_name(table.layout.name(i)) for i in table.layout.texts]
+        is_named = any(role_of(n) in ("first", "text") and "descri" not in n for n in names)
+        is_long = len(table.sample()) >= _FEW
         return is_named or is_long, table.layout.width > 1 or is_named, table.layout.width > 0
 
     return max(tables, key=promise) if tables[1:] else tables[0]
 
 
 def _laid_out(name: str, grid: Grid, purpose: Purpose, options: Options) -> Table:
-    unseen = BadRows(options.bad.skip)  # Bad rows are counted once, when the table is read.
-    layout = replace(grid.layout, first_row=options.header_row or 1)
-    sample = list(islice(Table(name, layout, grid, unseen).rows(), _SAMPLE))
-    if layout.names is None and sample:
-        start, has_header = _start(sample, layout, purpose, options)
-        first, sample = sample[start], sample[start + has_header :]
-        layout = replace(layout, first_row=first.number + has_header)
-        if has_header:
-            names = [as_text(cell).strip() for cell in first.cells]
-            layout = replace(layout, header_row=first.number, names=names)
-    elif layout.names is not None:
-        layout = replace(layout, first_row=1)
-    table = Table(name, replace(layout, width=_width(layout, sample)), grid, options.bad)
-    if not sample:
-        return table
-    columns = Columns(name, table.layout, options, sample, lambda: table.rows(unseen))
-    return replace(table, layout=purpose.pick(columns).layout)
+    """A quiet table: rows are counted and remarked on once, when the command reads them."""
+    layout = grid.layout
+    table = Table(name, layout, grid, Options(bad=BadRows(options.bad.skip)))
+    if layout.names is None:
+        table = replace(table, layout=layout._replace(first_row=options.header_row or 1))
+        if top := table.sample():
+            layout = _with_header(top, layout, *_start(top, layout, purpose, options))
+    layout = layout._replace(width=_width(layout, replace(table, layout=layout).sample()))
+    table = replace(table, layout=layout)
+    columns = Columns(name, layout, options, table.sample(), table.rows)
+    return replace(table, layout=purpose.pick(columns).layout) if columns.sample else table
+
+
+def _with_header(top: Sequence[Row], layout: Layout, start: int, has_header: bool) -> Layout:
+    """In a header of several rows, a column has its first name, unless a later one says more."""
+    if not has_header:
+        return layout._replace(first_row=top[start].number)
+    names, last = [as_text(cell).strip() for cell in top[start].cells], start
+    while top[last + 2 :] and headings.continues_header(names, top[last + 1], top[last + 2 :]):
+        last += 1
+        both = zip_longest(names, [as_text(cell).strip() for cell in top[last].cells], fillvalue="")
+        names = [
+            max(pair, key=lambda n: (role_of(n) not in ("", "other"), bool(n))) for pair in both
+        ]
+    first_row = top[last].number + 1
+    return layout._replace(header_row=top[start].number, first_row=first_row, names=names)
 
 
 def _start(
@@ -157,9 +185,7 @@ def _start(
 ) -> tuple[int, bool]:
     if options.header_row:
         return 0, options.header is not False
-    if layout.format == "text" or (
-        layout.format == "JSON" and len(sample[0].cells) == 1
-    ):  # Any line may be a text, however short.
+    if layout.format in ("text", "JSON") and len(sample[0].cells) == 1:  # Any line may be a text.
         is_named = role_of(sample[0].cells[0]) == "text"
         return 0, is_named if options.header is None else options.header
     given = filter(None, [*options.columns, options.gold, options.id, options.label])
@@ -171,7 +197,7 @@ def _start(
     for i, row in enumerate(sample[:10] if named and options.header is None else ()):
         if named <= set(map(plain_name, row.cells)):
             return i, True
-    start, has_header = find_start(sample, is_header)
+    start, has_header = headings.find_start(sample, is_header)
     return start, has_header if options.header is None else options.header
 
 

@@ -1,53 +1,57 @@
 """The sheets of an XLSX file."""
 
+import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
 
 from .cells import Row, Uncomputed
 from .layout import Grid, Layout
 from .source import Source, check_expansion
 
+_EMPTY_CELL = rb"<c [^>]*+>(?:(?<=/>)|(?:<v ?/>|<v></v>)?</c>)"
+_EMPTY_ROW = re.compile(rb"<row r=[^>]*+>(?:(?<=/>)|(?:%b)*+</row>)" % _EMPTY_CELL)
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+
 
 def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
     """The sheet that is wanted, by name or number; else the visible ones, the active one first."""
-    import openpyxl
-    from openpyxl.utils.escape import unescape
-
-    with _damage_explained(source), zipfile.ZipFile(source.file) as archive:
-        sizes = [(entry.compress_size, entry.file_size) for entry in archive.infolist()]
-    check_expansion(source.name, *map(sum, zip(*sizes, strict=True)))
+    with _damage_explained(source):
+        archive = zipfile.ZipFile(source.file)
+    entries = archive.infolist()
+    packed, unpacked = sum(e.compress_size for e in entries), sum(e.file_size for e in entries)
+    check_expansion(source.name, packed, unpacked)
     with _damage_explained(source), warnings.catch_warnings(action="ignore"):
         # A program that cannot compute formulas saves 0 or nothing, and asks Excel to do it.
-        settings = zipfile.ZipFile(source.file).read("xl/workbook.xml")
-        is_pending = b'fullCalcOnLoad="1"' in settings
-        values, formulas = (
-            openpyxl.load_workbook(source.file, read_only=True, data_only=is_for_values)
-            for is_for_values in (True, False)
-        )
+        is_pending = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+        copy, merged = _prepared(archive)
+        values = openpyxl.load_workbook(copy, read_only=True, data_only=True)
+        formulas = openpyxl.load_workbook(copy, read_only=True)
 
     def value(saved: Any, typed: Any) -> Any:
-        is_unsaved = saved.data_type == "n" and (
-            saved.value is None or (is_pending and saved.value == 0)
-        )
-        if typed.data_type == "f" and is_unsaved:
+        is_unsaved = saved.value is None or (is_pending and saved.value == 0)
+        if typed.data_type == "f" and saved.data_type == "n" and is_unsaved:
             return Uncomputed(getattr(typed.value, "text", typed.value))
-        if saved.data_type == "e":  # such as #REF!
-            return Uncomputed(saved.value)
-        if isinstance(saved.value, str):
-            return unescape(saved.value)
+        if isinstance(saved.value, str):  # An error is such as #REF!
+            return Uncomputed(saved.value) if saved.data_type == "e" else unescape(saved.value)
         return "" if saved.value is None else saved.value
 
     def rows(title: str) -> Iterator[Row]:
         with _damage_explained(source):
-            for book in (values, formulas):
-                book[title].reset_dimensions()  # Some programs save wrong ones.
-            both = zip(values[title].iter_rows(), formulas[title].iter_rows(), strict=True)
-            for number, (saved, typed) in enumerate(both, 1):
-                looks = [cell if getattr(cell, "has_style", False) else None for cell in saved]
-                yield Row(number, list(map(value, saved, typed)), looks)
+            ranges = merged[values[title]._worksheet_path]
+            both = (_filled_rows(book[title], ranges) for book in (values, formulas))
+            for number, (saved, typed) in enumerate(zip(*both, strict=True), 1):
+                originals = [cell if getattr(cell, "has_style", False) else None for cell in saved]
+                yield Row(number, list(map(value, saved, typed)), originals)
 
     titles = [sheet.title for sheet in values.worksheets]
     if wanted is None:
@@ -62,10 +66,37 @@ def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
     def grid(title: str) -> Grid:
         others = ", ".join(repr(each) for each in titles if each != title)
         remarks = [f"sheets not read: {others}"] if others else []
-        layout = Layout(format="XLSX", unit="row", sheet=title, remarks=remarks)
-        return Grid(layout, lambda bad: rows(title))
+        return Grid(Layout("XLSX", unit="row", sheet=title, remarks=remarks), partial(rows, title))
 
     return list(map(grid, chosen))
+
+
+def _prepared(archive: zipfile.ZipFile) -> tuple[io.BytesIO, dict[str, list[bytes]]]:
+    """A copy for openpyxl to stream, and each part's merged ranges, which a stream gives last.
+
+    The copy has no empty rows, which cost as much to parse as full ones. And it spells "x005F_"
+    in other ways, since openpyxl deletes that, and an escaped "_x0020_" would become a space.
+    """
+    copy, merged = io.BytesIO(), {}
+    with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as written:
+        for name in archive.namelist():
+            xml = _EMPTY_ROW.sub(b"", archive.read(name)).replace(b"_x005F_", b"_x005f_")
+            written.writestr(name, xml.replace(b"x005F_", b"_x0078_005F_"))
+            merged[name] = _MERGED.findall(xml)
+    return copy, merged
+
+
+def _filled_rows(sheet: Any, merged: list[bytes]) -> Iterator[list[Any]]:
+    """Each row's cells. A merged cell stands in each of its rows, and in its first column."""
+    sheet.reset_dimensions()  # Some programs save wrong ones.
+    bounds = (range_boundaries(each.decode()) for each in merged)
+    last_rows = {(top, left - 1): bottom for left, top, _, bottom in bounds}
+    held: dict[int, tuple[int, Any]] = {}  # by column: a merged cell's last row, and the cell
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = dict(enumerate(row))
+        held |= {i: (last_rows[number, i], row[i]) for i in cells if (number, i) in last_rows}
+        cells |= {i: cell for i, (last, cell) in held.items() if row and number <= last}
+        yield [cells.get(i, EMPTY_CELL) for i in range(max(cells, default=-1) + 1)]
 
 
 @contextmanager

@@ -24,12 +24,12 @@ def write_xlsx(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]])
     sheet = book.create_sheet()
 
     def written(cell: Any) -> Any:
-        value, look = cell if isinstance(cell, Styled) else (cell, None)
+        value, original = cell if isinstance(cell, Styled) else (cell, None)
         made = WriteOnlyCell(sheet, _storable(value))
         if isinstance(made.value, str):
             made.data_type = "s"  # never a formula
-        for name in _LOOKS if look else ():
-            setattr(made, name, getattr(look, name))
+        for name in _LOOKS if hasattr(original, "font") else ():
+            setattr(made, name, getattr(original, name))
         return made
 
     try:

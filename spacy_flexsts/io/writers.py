@@ -1,7 +1,6 @@
 """Write rows in the format that a path's extension names, atomically."""
 
 import csv
-import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -12,14 +11,13 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ..explain.terminal import printable
 from ..storage import replacing
-from .cells import MISSING, Styled, as_text
+from .cells import MISSING, as_json, as_text, unstyled
 from .headings import role_of
-from .parquet import write_parquet
 from .workbook_writer import NOT_IN_XML, write_xlsx
 
 Rows = Iterable[Sequence[Any]]
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
-_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[-+]\d*+(?:[.,\s]\d{3})*+[.,]?\d*+(?:[eE][-+]?\d+)? ?%?")
 
 
 def new_names(names: Sequence[str], taken: Iterable[Any]) -> list[str]:
@@ -52,7 +50,9 @@ def write_rows(path: Path | None, header: Sequence[str], rows: Rows, schema: Any
         if suffix == ".xlsx":
             write_xlsx(scratch, header, rows)
         elif suffix == ".parquet":
-            write_parquet(scratch, distinct_keys(header), map(_values, rows), schema)
+            from .parquet import write_parquet
+
+            write_parquet(scratch, distinct_keys(header), rows, schema)
         else:
             with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
                 if suffix in (".json", ".jsonl"):
@@ -89,14 +89,10 @@ def write_submission(
         file.write("</entailment-corpus>\n")
 
 
-def _values(row: Sequence[Any]) -> list[Any]:
-    return [cell.as_code() or cell.value if isinstance(cell, Styled) else cell for cell in row]
-
-
 def _inert(cell: Any) -> str:
     """A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text."""
-    text, (value,) = as_text(cell), _values([cell])
-    is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
+    text = as_text(cell)
+    is_formula = isinstance(unstyled(cell), str) and text.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula and not _NUMBER.fullmatch(text) else text
 
 
@@ -113,9 +109,6 @@ def _delimited(file: TextIO, header: Sequence[str], rows: Rows, delimiter: str) 
 def _json(file: TextIO, keys: Sequence[str], rows: Rows, *, as_array: bool) -> None:
     file.write("[\n" if as_array else "")
     for number, row in enumerate(rows):
-        record = {
-            k: cell for k, cell in zip(keys, _values(row), strict=True) if cell is not MISSING
-        }
-        file.write("," if as_array and number else "")
-        file.write(json.dumps(record, ensure_ascii=False, default=as_text) + "\n")
+        record = {k: unstyled(c) for k, c in zip(keys, row, strict=True) if c is not MISSING}
+        file.write(("," if as_array and number else "") + as_json(record) + "\n")
     file.write("]\n" if as_array else "")

@@ -14,7 +14,7 @@ from .compounds import join_compounds
 from .languages.details import Details
 from .lexicon import Lexicon
 from .numbers import NumberReader
-from .phrases import Phrase, Phrases, glossary_key, glossary_phrases
+from .phrases import Phrase, Phrases, glossary_key, glossary_phrases, is_placeholder
 from .quantities import with_units
 from .senses import disambiguate
 from .terms import Annotation, Sentence, Term, Text, Token, Word
@@ -129,7 +129,7 @@ class Analyser:
 
     def _entry(self, entry: str) -> Phrase:
         """A glossary's entry is read as it would be in the middle of a sentence."""
-        text = f"x {entry}"
+        text = "x" if is_placeholder(entry) else f"x {entry}"
         return [token.word for token in self._normalised(text, self._tokenize(text))[1:]]
 
     def _normalised(self, text: str, written: list[Token]) -> list[Token]:

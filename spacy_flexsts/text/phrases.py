@@ -1,11 +1,13 @@
 """Replace phrases by their equivalents: a language's own, and a user's glossary."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from .terms import Token, Word, unaccented
 
 Phrase = Sequence[Word]
+_PLACEHOLDER = re.compile(r"(?i)[-‐‑–—−_.…?*/\s]*|#?n[/.][ad]\.?|<na>|na|nan|null|\\N")
 
 
 class Phrases:
@@ -44,6 +46,11 @@ def _in_place_of(old: list[Token], new: Phrase) -> list[Token]:
     if len(new) == len(old):
         return [token.read_as(word) for word, token in zip(new, old, strict=True)]
     return [Token(word, old[0].start, old[-1].end) for word in new]
+
+
+def is_placeholder(cell: str) -> bool:
+    """Whether this is what people and programs write in an empty cell, such as "-" or "N/A"."""
+    return bool(_PLACEHOLDER.fullmatch(cell.strip()))
 
 
 def glossary_key(word: Word) -> str:

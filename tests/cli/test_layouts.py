@@ -27,7 +27,6 @@ def printed(done):
         ("header-source-target.csv", "source target", 3, "text in 'source' and 'target'"),
         ("no-header.csv", "text1 text2", 3, "no header"),
         ("sep-line.csv", "Original Reescrita", 4, "separator semicolon; header in line 2"),
-        ("mixed-encoding.csv", "frase1 frase2", 5, "cp1252"),
         ("array.json", "text1 text2", 4, "as JSON"),
         ("pairs.parquet", "text1 text2", 1, "as Parquet"),
         ("hidden-sheet.xlsx", "frase1 frase2", 4, "sheet 'S1'"),
@@ -62,6 +61,7 @@ def test_files_of_texts(flexsts, name, header, first):
     [
         ("one-text-column.csv", "which two columns hold the texts"),
         ("uncached-formula.xlsx", "formulas have no saved values"),
+        ("mixed-encoding.csv", "line 6: the text is not utf-8"),
         ("damaged.xlsx", "damaged XLSX"),
     ],
 )
