@@ -12,6 +12,9 @@ from ..text.phrases import is_placeholder
 
 MISSING: Any = type("Missing", (), {"__repr__": lambda self: "nothing"})()
 """The cell of a key that a JSON object lacks."""
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TRUTHS = dict.fromkeys("true t yes y verdadeiro v sim s".split(), 1.0)
+_TRUTHS |= dict.fromkeys("false f no n falso não nao".split(), 0.0)
 
 
 class Uncomputed(str):
@@ -33,6 +36,10 @@ class Row(NamedTuple):
 
     def filled(self) -> list[Any]:
         return [cell for cell in self.cells if not is_blank(cell)]
+
+    def at(self, column: int | None) -> Any:
+        """One cell, with its format. It is empty if the row or the table has no such column."""
+        return "" if column is None or column >= len(self.cells) else self.as_written()[column]
 
     def as_written(self) -> list[Any]:
         """The cells with their formats, to be copied to an output."""
@@ -68,6 +75,14 @@ def as_number(cell: Any) -> float | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return number if math.isfinite(number) else None
+
+
+def as_score(cell: Any) -> float | None:
+    return _TRUTHS.get(str(cell).strip().lower(), as_number(cell))
+
+
+def is_counter(cells: Sequence[Any]) -> bool:
+    return any(list(map(as_number, cells)) == [*range(n, n + len(cells))] for n in (0, 1, 2))
 
 
 def as_text(cell: Any) -> str:

@@ -5,16 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..relate.labels import label_named
-from .cells import Row, as_number, as_text, is_absent
-from .headings import (
-    column_of,
-    has_phrases,
-    is_counter,
-    is_typed,
-    names_a_text,
-    plain_name,
-    role_of,
-)
+from .cells import Row, as_score, as_text, is_absent, is_counter
+from .headings import column_of, has_phrases, is_typed, names_a_text, plain_name, role_of
 from .layout import Layout, Options
 
 
@@ -86,13 +78,9 @@ class Columns(NamedTuple):
         taken = (*self.layout.texts, self.layout.relation)
         others = [i for i in range(self.layout.width) if i not in taken]
         cells = {i: self.cells(i) for i in others if self.layout.name(i) != "sts"}
-        numeric = [
-            i
-            for i, column in cells.items()
-            if is_typed(column)
-            and any(as_number(c) is not None or str(c).isalpha() for c in column)
-            if i not in self.having("id") and not (len(column) > 5 and is_counter(column))
-        ]
+        ids = self.having("id") + [i for i in cells if cells[i][5:] and is_counter(cells[i])]
+        scores = {i: [as_score(cell) for cell in cells[i] if not is_absent(cell)] for i in cells}
+        numeric = [i for i in cells if i not in ids and 2 * scores[i].count(None) < len(scores[i])]
         empty = [i for i in cells if not cells[i]]
         for found in ([i for i in self.having("gold") if i in others], numeric or empty):
             if len(found) == 1:
@@ -104,18 +92,16 @@ class Columns(NamedTuple):
     def with_relation(self) -> "Columns":
         """The column that holds words such as entailment and neutral, if there is one."""
         chosen = self.options.gold and self.named(self.options.gold, "--gold NAME")
+        name = self.layout.name
         for i in range(self.layout.width):
             cells = [cell for cell in self.cells(i) if not is_absent(cell)]
             named = [cell for cell in cells if len(str(cell)) > 3 and label_named(cell)]
-            is_allowed = i == chosen if self.options.gold else not self._is_our_relation(i)
+            # What `score --relation` added holds no gold labels.
+            is_ours = re.fullmatch("sts(_new)* relation(_new)*", f"{name(i - 1)} {name(i)}") and i
+            is_allowed = i == chosen if self.options.gold else not is_ours
             if len(named) > 0.8 * len(cells) and not is_typed(cells) and is_allowed:
                 return self.with_layout(relation=i)
         return self
-
-    def _is_our_relation(self, i: int) -> bool:
-        """Whether `score --relation` added the column, so that it holds no gold labels."""
-        names = f"{self.layout.name(i - 1)} {self.layout.name(i)}"
-        return i > 0 and bool(re.fullmatch("sts(_new)* relation(_new)*", names))
 
     def with_entry(self) -> "Columns":
         name = self.options.label
@@ -130,9 +116,7 @@ class Columns(NamedTuple):
             return self.with_layout(id=self.named(self.options.id, "--id NAME"))
         names = {i: plain_name(self.layout.name(i)) for i in self.having("id")}
         for i in sorted(names.keys() - {self.layout.entry}, key=lambda i: (names[i] != "id", i)):
-            ids = [
-                as_text(c).strip() for row in self.all_rows() for c in row.cells[i : i + 1] or [""]
-            ]
+            ids = [as_text(row.at(i)).strip() for row in self.all_rows()]
             if (is_kept and names[i] == "id") or len({*ids, ""}) > len(ids):
                 return self.with_layout(id=i)
             remark = f"ids count from 1, as {self.layout.name(i)!r} has repeats or gaps"

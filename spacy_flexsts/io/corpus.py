@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from spacy.vocab import Vocab
 from .layout import Options
 from .table import Purpose, open_table
 
-_PART = 100_000
+_PART = re.compile(r"(?s).{1,100000}(?:.{0,99999}?\.(?= )|.{0,100000})")  # ends a sentence
 _CORPUS = Purpose(lambda columns: columns.with_texts(1, 2), may_be_one_column=True)
 
 
@@ -22,8 +23,8 @@ def read_corpus(
     for source in sources:
         path = Path(source)
         if str(source).startswith("nltk:"):
-            for text in nltk_texts(str(source).removeprefix("nltk:")):
-                yield from _in_parts(text)
+            for book in nltk_texts(str(source).removeprefix("nltk:")):
+                yield from _PART.findall(book)
         elif path.is_dir():
             files = (file for file in path.rglob("*") if file.is_file() and file.name[0] != ".")
             yield from read_corpus(sorted(files), options)
@@ -34,24 +35,13 @@ def read_corpus(
                 yield from (text for _, texts in table for text in texts)
 
 
-def _in_parts(text: str) -> Iterator[str]:
-    """A book as parts that end with a sentence."""
-    start = 0
-    while start < len(text):
-        end = text.find(". ", start + _PART, start + 2 * _PART) + 1 or start + 2 * _PART
-        yield text[start:end]
-        start = end
-
-
 def find_corpus(name: str, *, download: bool = True) -> Any:
     """The root of one of NLTK's corpora, found through `NLTK_DATA` or else downloaded."""
     import nltk
 
     for resource in (f"corpora/{name}.zip/{name}/", f"corpora/{name}"):
-        try:
+        with suppress(LookupError):
             return nltk.data.find(resource)
-        except LookupError:
-            continue
     if download and nltk.download(name, quiet=True):
         return find_corpus(name, download=False)
     raise FileNotFoundError(

@@ -5,17 +5,14 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..relate.labels import LABELS, label_named
-from .cells import Row, as_number, as_text, is_absent, unstyled
+from .cells import Row, as_score, as_text, is_absent, unstyled
 from .columns import Columns
 from .headings import plain_name
 from .layout import Layout, Options, Scale
 from .table import Purpose, joined, open_table
-
-_TRUTHS = dict.fromkeys("true t yes y verdadeiro v sim s".split(), 1.0)
-_TRUTHS |= dict.fromkeys("false f no n falso não nao".split(), 0.0)
 
 
 @dataclass(frozen=True)
@@ -60,8 +57,9 @@ def read_labelled(
         scale = table.options.scale or layout.scale
         low, high = scale or (0, 5)
         for row, (a, b) in table:
-            name, cell = (_given(row, i) for i in (layout.relation, layout.gold))
-            if label := label_named(name if (truth := _score(name)) is None else f"{truth:g}"):
+            given = (as_text(row.at(i)) for i in (layout.relation, layout.gold))
+            name, cell = ("" if is_absent(text) else text for text in given)
+            if label := label_named(name if (truth := as_score(name)) is None else f"{truth:g}"):
                 relations.append((a, b, label))
             elif name and layout.gold is not None and not as_relations:
                 unknown.append(name)  # Relations were not asked for, and the score still counts.
@@ -71,7 +69,7 @@ def read_labelled(
                 continue
             if not cell:
                 unlabelled += [] if label and layout.gold is None else [(a, b)]
-            elif (value := _score(cell)) is not None and low <= value <= high:
+            elif (value := as_score(cell)) is not None and low <= value <= high:
                 pairs.append((a, b))
                 gold.append(value)
             else:
@@ -82,20 +80,12 @@ def read_labelled(
     return Labelled(pairs, gold, scale or guess, unlabelled, is_guessed, relations, unknown)
 
 
-def _given(row: Row, column: int | None) -> str:
-    return "" if column is None or is_absent(row.cells[column]) else as_text(row.cells[column])
-
-
-def _score(cell: str) -> float | None:
-    return _TRUTHS.get(cell.strip().lower(), as_number(cell))
-
-
 def _has_class_numbers(columns: Columns) -> bool:
     """Whether labels are a few whole numbers. 0 and 1 are no and yes, except beside a premise."""
     layout = columns.layout
     if layout.gold is None or not re.search("label|rotulo|class", layout.name(layout.gold).lower()):
         return False
-    numbers = {as_number(cell) for cell in columns.cells(layout.gold) if not is_absent(cell)}
+    numbers = {as_score(cell) for cell in columns.cells(layout.gold) if not is_absent(cell)}
     is_inference = plain_name(layout.name(layout.texts[0])).startswith("premis")
     return numbers <= {-1, 0, 1, 2, 3} and bool(numbers if is_inference else numbers & {2, 3})
 
@@ -130,12 +120,11 @@ def read_answers(
         return columns.with_layout(gold=gold).with_texts(1)
 
     with open_table(path, Purpose(pick), options) as table:
-        cells = ((joined(texts), row.as_written()[table.layout.gold or 0]) for row, texts in table)
+        cells = ((joined(texts), row.at(table.layout.gold)) for row, texts in table)
         return [(text, spelt(cell) or _label(cell)) for text, cell in cells]
 
 
-@dataclass(frozen=True)
-class TextTable:
+class TextTable(NamedTuple):
     """A table with one text in each row."""
 
     layout: Layout
@@ -153,11 +142,11 @@ class TextTable:
         if (column := self.layout.entry) is None:
             return None
         spellings: dict[str, str | None] = {"": None}
-        cells = (_label(row.as_written()[column]) for row in self.rows.values())
+        cells = (_label(row.at(column)) for row in self.rows.values())
         return [spellings.setdefault(_folded(cell), cell) for cell in cells]
 
     def written_id(self, key: Any) -> Any:
-        return key if self.layout.id is None else self.rows[key].as_written()[self.layout.id]
+        return key if self.layout.id is None else self.rows[key].at(self.layout.id)
 
 
 def read_texts(path: Path | str, options: Options, *, keeps_ids: bool = False) -> TextTable:
@@ -169,16 +158,11 @@ def read_texts(path: Path | str, options: Options, *, keeps_ids: bool = False) -
     rows: dict[Any, Row] = {}
     with open_table(path, purpose, options) as table:
         for row, _ in table:
-            key = (
-                len(rows) + 1
-                if table.layout.id is None
-                else unstyled(row.as_written()[table.layout.id])
-            )
+            key = len(rows) + 1 if table.layout.id is None else unstyled(row.at(table.layout.id))
             key = key if isinstance(key, int) else as_text(key).strip()
             if key == "" or key in rows:
-                fault = (
-                    f"repeats {table.layout.unit} {rows[key].number}" if key != "" else "is empty"
-                )
+                first = rows.get(key)
+                fault = f"repeats {table.layout.unit} {first.number}" if first else "is empty"
                 remedy = "--id picks a column, or none; --label one whose values repeat"
                 table.reject(row, f"the id {key!r} {fault} ({remedy}).")
             else:

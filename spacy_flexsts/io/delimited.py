@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import dropwhile, islice, pairwise
 
 from .cells import Row
@@ -12,7 +12,6 @@ from .layout import SEPARATORS, Grid, Layout, Options
 from .source import LONGEST_LINE, Source
 
 _SAMPLE = 200
-_NO_SEPARATOR = "\x1f"
 
 
 def delimited_grid(source: Source, options: Options, *, may_be_one_column: bool) -> Grid:
@@ -21,26 +20,19 @@ def delimited_grid(source: Source, options: Options, *, may_be_one_column: bool)
     def lines() -> Iterator[str]:
         return ("\n" if declared and not i else line for i, line in enumerate(source.lines()))
 
-    if options.separator:
-        separator = SEPARATORS.get(
-            options.separator.lower().replace("\\t", "tab"), options.separator
-        )
+    if given := options.separator:
+        separator = SEPARATORS.get(given.lower().replace("\\t", "tab"), given)
         if len(separator) > 1 or separator in ('"', "\r", "\n"):
             raise ValueError(f"--separator must be one character, or {', '.join(SEPARATORS)}.")
     else:
         separator = declared[1] if declared else _separator(source, may_be_one_column)
-    mark = separator or _NO_SEPARATOR
-    width = _unquoted_width(lines(), mark)
-    is_unquoted = width > 1 and _is_misquoted(lines(), mark)
-
-    def rows() -> Iterator[Row]:
-        if not is_unquoted:
-            return (row for row, _ in _records(lines(), mark))
-        return (Row(i, _loose_cells(line, mark, width)) for i, line in enumerate(lines(), 1))
-
-    remarks = ["its quotes are not valid CSV, so each line is a row"] if is_unquoted else []
-    layout = Layout("CSV", encoding=source.encoding, separator=separator, remarks=remarks)
-    return Grid(layout, rows)
+    mark, layout = separator or "\x1f", Layout("CSV", "line", source.encoding, separator)
+    if not (width := _unquoted_width(lines, mark)):
+        return Grid(layout, lambda: (row for row, _ in _records(lines(), mark)))
+    return Grid(
+        layout._replace(remarks=["its quotes are not valid CSV, so each line is a row"]),
+        lambda: (Row(i, _loose_cells(line, mark, width)) for i, line in enumerate(lines(), 1)),
+    )
 
 
 def _records(lines: Iterable[str], mark: str) -> Iterator[tuple[Row, bool]]:
@@ -59,9 +51,7 @@ def _records(lines: Iterable[str], mark: str) -> Iterator[tuple[Row, bool]]:
         try:
             cells, raw = next(csv.reader(feed(), delimiter=mark, strict=True)), "".join(taken)
             # `csv` lets a quote pass in a cell that is not itself quoted.
-            is_valid = all(
-                f'"{c}"' in raw for c in (c.replace('"', '""') for c in cells if '"' in c)
-            )
+            is_valid = all('"' + c.replace('"', '""') + '"' in raw for c in cells if '"' in c)
         except StopIteration:
             return
         except csv.Error:
@@ -83,24 +73,20 @@ def _loose_cells(line: str, mark: str, width: int = 0) -> list[str]:
     return cells if len(cells) >= width else line.split(mark)
 
 
-def _unquoted_width(lines: Iterable[str], mark: str) -> int:
-    """The number of cells, if past any title it is the same in every line; else 0."""
-    counts = (
-        line.count(mark) for line in dropwhile(lambda x: mark not in x, lines) if line.strip()
-    )
-    first = next(counts, 0)
-    return first + 1 if all(count == first for count in counts) else 0
+def _unquoted_width(lines: Callable[[], Iterator[str]], mark: str) -> int:
+    """The cells in each line, if all have as many and the standard reading fails; else 0.
 
-
-def _is_misquoted(lines: Iterable[str], mark: str) -> bool:
-    """Whether the standard reading is ragged, or for TSV, which often has no quoting, invalid."""
+    It fails if it is ragged, or for TSV, which often has no quoting, invalid.
+    """
+    counts = (x.count(mark) for x in dropwhile(lambda x: mark not in x, lines()) if x.strip())
+    if not (first := next(counts, 0)) or any(count != first for count in counts):
+        return 0
     widths = set()
-    for row, is_valid in dropwhile(lambda each: len(each[0].cells) < 2, _records(lines, mark)):
-        if row.filled():
-            widths.add(len(row.cells))
+    for row, is_valid in dropwhile(lambda each: len(each[0].cells) < 2, _records(lines(), mark)):
+        widths |= {len(row.cells)} if row.filled() else set()
         if len(widths) > 1 or (mark == "\t" and not is_valid):
-            return True
-    return False
+            return first + 1
+    return 0
 
 
 def _separator(source: Source, may_be_one_column: bool) -> str:
@@ -120,7 +106,8 @@ def _separator(source: Source, may_be_one_column: bool) -> str:
         is_numbered = is_typed([cells[0] for cells in rows])
         return "" if may_be_one_column and not (has_header or tight or is_numbered) else mark
     is_named = len(rows[0]) == 1 and role_of(rows[0][0]) == "text"
-    is_punctuation = not has_header and tight <= len(rows) / 2
+    is_title = is_typed([cells[0] for cells in rows[1:]]) or not may_be_one_column
+    is_punctuation = not has_header and (tight <= len(rows) / 2 or (is_named and not is_title))
     return "" if is_punctuation and (may_be_one_column or is_named) else mark
 
 

@@ -21,11 +21,10 @@ def check_folder(path: Path, base: Path | None = None) -> None:
     if not path.exists() or (path.is_dir() and not any(path.iterdir())):
         return
     is_base = base is not None and base.exists() and path.samefile(base)
-    if not (_components(path) is not None and (is_base or _is_ours(path))):
-        raise ValueError(
-            f"{path} exists and is no saved pipeline with flexsts in it. "
-            "Choose a new or empty folder."
-        )
+    config = b"" if _components(path) is None else (path / "config.cfg").read_bytes()
+    if not (config and (is_base or b'factory = "flexsts_' in config)):
+        problem = "exists and is no saved pipeline with flexsts in it"
+        raise ValueError(f"{path} {problem}. Choose a new or empty folder.")
 
 
 def _components(folder: Path) -> list[str] | None:
@@ -34,10 +33,6 @@ def _components(folder: Path) -> list[str] | None:
         if (folder / "config.cfg").is_file():
             return list(map(str, json.loads((folder / "meta.json").read_bytes())["components"]))
     return None
-
-
-def _is_ours(folder: Path) -> bool:
-    return b'factory = "flexsts_' in (folder / "config.cfg").read_bytes()
 
 
 def _stats(inputs: Iterable[Path]) -> Iterator[os.stat_result]:

@@ -6,10 +6,9 @@ from statistics import median
 from typing import Any
 
 from ..text.terms import unaccented
-from .cells import Row, Uncomputed, as_number, as_text, is_absent, is_blank
+from .cells import Row, Uncomputed, as_number, as_text, is_absent, is_blank, is_counter
 
-IsHeader = Callable[[Row, Sequence[Row]], bool]
-"""Judges a row, given the rows below it."""
+IsHeader = Callable[[Row, Sequence[Row]], bool]  # judges a row, given the rows below it
 
 _TEXT = (
     "sentence|sentenca|sent|frase|text|texto|question|pergunta|questao|query|consulta|"
@@ -65,20 +64,13 @@ def column_of(rows: Sequence[Row], i: int) -> list[Any]:
 
 def is_typed(cells: Sequence[Any]) -> bool:
     """Whether these are mostly numbers, dates or truth values."""
-    typed = [
-        as_number(cell) is not None or bool(_TYPED.fullmatch(as_text(cell).strip()))
-        for cell in cells
-        if not is_absent(cell)
-    ]
+    texts = (as_text(cell).strip() for cell in cells if not is_absent(cell))
+    typed = [as_number(text) is not None or bool(_TYPED.fullmatch(text)) for text in texts]
     return sum(typed) > len(typed) / 2 or (len(typed) == 2 and any(typed))
 
 
 def has_phrases(cells: Sequence[Any]) -> bool:
     return any(len(as_text(cell).split(maxsplit=1)) > 1 for cell in cells)
-
-
-def is_counter(cells: Sequence[Any]) -> bool:
-    return any(list(map(as_number, cells)) == [*range(n, n + len(cells))] for n in (0, 1, 2))
 
 
 def is_total(row: Row) -> bool:
@@ -102,9 +94,8 @@ def continues_header(names: Sequence[str], row: Row, below: Sequence[Row]) -> bo
 def find_start(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, bool]:
     """Where a table starts among its first filled rows, past any title, and if with a header."""
     for i, row in enumerate(rows[:10]):  # Names of several kinds outrank whatever stands above.
-        is_named = (
-            len({*map(role_of, _names(row))}) > 1 and len(_names(row)) > len(row.filled()) / 2
-        )
+        names = _names(row)
+        is_named = len({*map(role_of, names)}) > 1 and len(names) > len(row.filled()) / 2
         is_under_data = any(is_typed(above.filled()[:1]) for above in rows[:i])
         if is_named and not is_under_data and is_header(row, rows[i + 1 :]):
             return i, True
@@ -112,9 +103,8 @@ def find_start(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, bool]:
     usual = sorted(widths)[len(rows) * 3 // 4]
     for i, row in enumerate(rows[:10]):
         # A title is narrower than the header, or is set off from known names by an empty row.
-        is_set_off = (
-            0 < i <= 3 and row.number > rows[i - 1].number + 1 and len(_names(row)) >= min(usual, 2)
-        )
+        is_after_gap = 0 < i <= 3 and row.number > rows[i - 1].number + 1
+        is_set_off = is_after_gap and len(_names(row)) >= min(usual, 2)
         is_top = is_set_off or max(widths[:i], default=0) < (widths[i] if _names(row) else 2)
         is_wide = widths[i] >= min(usual, 2) or (usual == 2 and is_blank(row.cells[0]))
         if is_top and is_wide and is_header(row, rows[i + 1 :]):
@@ -134,18 +124,16 @@ def looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     filled, names = row.filled(), _names(row)
     if len(names) >= 2 and len(names) > len(filled) / 2:
         return True
-    if [as_text(cell) for cell in filled] == list(map(str, range(len(filled)))):  # as pandas writes
+    if as_text(filled[0]) == "0" and is_counter(filled):  # as pandas writes
         return any(has_phrases(column_of(below, i)) for i in range(len(row.cells)))
     labels = [(as_text(c).strip(), column_of(below, i)) for i, c in enumerate(row.cells)]
     labels = [(label, cells) for label, cells in labels if not is_absent(label)]
     if not labels or any(is_typed([label]) for label, _ in labels):
         return False
-    over_texts = [
-        (label, cells) for label, cells in labels if has_phrases(cells) and not is_typed(cells)
-    ]
+    over_texts = [(x, cells) for x, cells in labels if has_phrases(cells) and not is_typed(cells)]
     if over_texts and all(names_a_text(label) and _stands_out(label, c) for label, c in over_texts):
         return True
-    has_sentence = any(_is_sentence(label) for label, _ in labels)
+    has_sentence = any(len(x.split()) > 4 or (" " in x and x[-1] in ".?!") for x, _ in labels)
     if over_values := [label for label, cells in labels if is_typed(cells)]:
         # A form's columns are headed by its questions.
         words = [word for label in over_values for word in re.split(r"[\W_]", label[:100])]
@@ -161,15 +149,8 @@ def looks_like_header(row: Row, below: Sequence[Row]) -> bool:
 def names_a_text(label: str) -> bool:
     """Whether a label is such as "Student answer" or "Descrição do problema"."""
     words = re.split(r"[\W_]", label[:100])
-    return (
-        len(words) <= 8
-        and label[-1:] not in ".?!"
-        and any(_HEADING_WORDS.fullmatch(plain_name(w)) for w in words[:2])
-    )
-
-
-def _is_sentence(text: str) -> bool:
-    return len(text.split()) > 4 or (" " in text and text[-1] in ".?!")
+    is_named = any(_HEADING_WORDS.fullmatch(plain_name(word)) for word in words[:2])
+    return is_named and len(words) <= 8 and label[-1:] not in ".?!"
 
 
 def _stands_out(label: str, cells: Sequence[Any]) -> bool:

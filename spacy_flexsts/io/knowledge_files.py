@@ -9,9 +9,9 @@ from typing import Any
 
 from ..text.knowledge_base import Edge
 from ..text.tokens import normalise
-from .cells import Row, Uncomputed, as_text, is_absent, is_blank
+from .cells import Row, Uncomputed, as_text, is_absent, is_blank, is_counter
 from .columns import Columns
-from .headings import column_of, is_counter, is_typed, plain_name
+from .headings import column_of, is_typed, plain_name
 from .layout import Options
 from .table import Purpose, Table, open_table
 
@@ -69,10 +69,8 @@ def _pick(names: Sequence[str], columns: Columns) -> Columns:
 
 
 def _repeats(rows: Sequence[Row], column: int) -> bool:
-    distinct = list({str(row.cells): row for row in rows}.values())
-    cells = [
-        as_text(cell).casefold() for cell in column_of(distinct, column) if not is_absent(cell)
-    ]
+    distinct = column_of(list({str(row.cells): row for row in rows}.values()), column)
+    cells = [as_text(cell).casefold() for cell in distinct if not is_absent(cell)]
     return len(set(cells)) < 0.9 * len(cells)
 
 
@@ -100,9 +98,8 @@ def _rows(table: Table) -> Iterator[tuple[Row, list[str]]]:
 
 def read_glossary(path: Path | str, options: Options | None = None) -> list[list[str]]:
     """Each row lists terms that mean the same."""
-    with open_table(
-        path, Purpose(partial(_pick, [_TERMS]), is_header=_is_header), options
-    ) as table:
+    purpose = Purpose(partial(_pick, [_TERMS]), is_header=_is_header)
+    with open_table(path, purpose, options) as table:
         groups = {row.number: list(filterfalse(is_absent, cells)) for row, cells in _rows(table)}
         lone = [number for number, group in groups.items() if len(group) < 2]
         table.tell("terms with no synonym, passed over", lone)

@@ -69,9 +69,8 @@ class Layout(NamedTuple):
         if self.header_row:
             parts.append(f"header in {self.unit} {self.header_row}")
         if self.names is None or self.first_row > (self.header_row or 0) + 1:
-            parts.append(
-                "no header, " * (not self.names) + f"data from {self.unit} {self.first_row}"
-            )
+            start = f"data from {self.unit} {self.first_row}"
+            parts.append(start if self.names else f"no header, {start}")
         singles = {"id": self.id, "label": self.entry, "gold": self.gold, "relation": self.relation}
         for role, columns in (("text", self.texts), *((k, [i]) for k, i in singles.items())):
             labels = [repr(self.label(i)[:30]) for i in columns if i is not None]

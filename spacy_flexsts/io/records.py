@@ -3,17 +3,18 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain, dropwhile, islice
-from types import SimpleNamespace
+from itertools import chain, count, islice
 from typing import Any
+
+import srsly
+from defusedxml import DefusedXmlException, ElementTree
 
 from .cells import MISSING, Row
 from .delimited import delimited_grid
 from .headings import is_heading
 from .layout import Grid, Layout, Options
-from .source import Source
+from .source import LONGEST_DOCUMENT, Source
 
-_LONGEST_DOCUMENT = 2**30
 _STSB_NAMES = "genre file year id score sentence1 sentence2 source1 source2".split()
 _RASA_ENTITY = re.compile(r"\[([^][]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{[^]]*\])")
 
@@ -48,15 +49,16 @@ def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Gri
         )
     if re.match(r"main-\w+\t[\w.-]+\t\d{4}", start):  # Some of its rows go on to name sources.
         layout = Layout("STS Benchmark", encoding=source.encoding, names=_STSB_NAMES, scale=(0, 5))
-        return Grid(layout, lambda: _lines(source, lambda line: line.split("\t")))
+        return _held(layout, [line.rstrip("\r\n").split("\t") for line in source.lines()])
     if source.suffix in (".csv", ".tsv") or not start:
         return None
     if source.suffix == ".txt" and may_be_one_column and not (options.columns or _is_table(start)):
-        return Grid(Layout("text", encoding=source.encoding), lambda: _lines(source, lambda x: [x]))
+        return Grid(
+            Layout("text", encoding=source.encoding),
+            lambda: (Row(i, [line.rstrip("\r\n")]) for i, line in enumerate(source.lines(), 1)),
+        )
     if source.suffix == ".xml" or start.startswith(("<?xml", "<entail", "<!DOC")):
-        names = ["id", "entailment", "similarity", "t", "h"]
-        layout = Layout("ASSIN XML", "pair", source.encoding, names=names, scale=(1, 5))
-        return Grid(layout, lambda: _assin_rows(source))
+        return _assin(source)
     if source.suffix in (".yml", ".yaml"):
         return _rasa(source)
     if source.suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\{\s*"|\[\s*[][{"]', start):
@@ -71,22 +73,18 @@ def _is_table(start: str) -> bool:
     return names + ("\t" in lines[0]) > 1 or sum("\t" in x for x in lines) > len(lines) / 2
 
 
-def _lines(source: Source, cut: Callable[[str], list[Any]]) -> Iterator[Row]:
-    return (Row(i, cut(line.rstrip("\r\n"))) for i, line in enumerate(source.lines(), 1))
-
-
 def _json(source: Source) -> Grid:
-    opening = list(islice(filter(str.strip, source.lines(longest=_LONGEST_DOCUMENT)), 2))
+    opening = list(islice(filter(str.strip, source.lines(longest=LONGEST_DOCUMENT)), 2))
     are_objects = opening[1:] and isinstance(_parsed(opening[0]), dict)
     if are_objects or (source.suffix in (".jsonl", ".ndjson") and opening[0].lstrip()[0] != "["):
-        layout = Layout("JSONL", encoding=source.encoding)
-        return _objects(layout, lambda: map(_parsed, source.lines()))
-    items = _items(source, _parsed("".join(source.lines(longest=_LONGEST_DOCUMENT))))
+        return _objects(
+            Layout("JSONL", "line", source.encoding), lambda: map(_parsed, source.lines())
+        )
+    items = _items(source, _parsed(source.text()))
     layout = Layout("JSON", "item", source.encoding)
     if any(isinstance(item, dict) for item in items):
         return _objects(layout, lambda: iter(items))
-    rows = [Row(i, item if isinstance(item, list) else [item]) for i, item in enumerate(items, 1)]
-    return Grid(layout, lambda: iter(rows))
+    return _held(layout, [item if isinstance(item, list) else [item] for item in items])
 
 
 def _parsed(text: str) -> Any:
@@ -130,43 +128,35 @@ def _objects(layout: Layout, values: Callable[[], Iterator[Any]]) -> Grid:
 
 def _rasa(source: Source) -> Grid:
     """The examples of Rasa's training data, without their entities' markup."""
-    import srsly
-
-    text, rows = "".join(source.lines()), list[Row]()
+    text, rows = source.text(), []
     try:
         for block in (block for block in srsly.yaml_loads(text)["nlu"] if "intent" in block):
             given = block["examples"]
             is_block = isinstance(given, str)
             for each in re.findall(r"(?m)^\s*- *(.*)", given) if is_block else given:
-                example = _RASA_ENTITY.sub(r"\1", each if is_block else each["text"]).strip()
-                rows.append(Row(len(rows) + 1, [block["intent"], example]))
+                example = each if is_block else each["text"]
+                rows.append([block["intent"], _RASA_ENTITY.sub(r"\1", example).strip()])
     except (ValueError, TypeError, KeyError, RecursionError):
         raise ValueError(f"{source.name} is not Rasa's NLU data. Save it as CSV.") from None
-    layout = Layout("Rasa YAML", "example", source.encoding, names=["intent", "text"], entry=0)
-    return Grid(layout, lambda: iter(rows))
+    return _held(Layout("Rasa", "text", source.encoding, names=["intent", "text"], entry=0), rows)
 
 
-def _assin_rows(source: Source) -> Iterator[Row]:
-    from defusedxml import DefusedXmlException, ElementTree
-
-    filled = dropwhile(str.isspace, source.lines())
-    lines = chain([next(filled).lstrip()], filled)
-    decoded = SimpleNamespace(read=lambda size: next(lines, ""))
-    number = 0
+def _assin(source: Source) -> Grid:
     try:
-        events = ElementTree.iterparse(decoded, events=("start", "end"))
-        _, root = next(events)
-        for event, element in events:
-            if event == "end" and element.tag.lower() == "pair":
-                number += 1
-                texts = {child.tag.lower(): "".join(child.itertext()) for child in element}
-                fields = {name.lower(): value for name, value in element.items()}
-                cells = [fields.get(name, "") for name in ("id", "entailment", "similarity")]
-                yield Row(number, [*cells, texts.get("t", MISSING), texts.get("h", MISSING)])
-                root.clear()
+        root = ElementTree.fromstring(source.text().lstrip())
     except DefusedXmlException:
         raise ValueError(f"{source.name} declares XML entities. Remove them.") from None
     except ElementTree.ParseError as error:
         raise ValueError(f"{source.name}: broken XML, {error}. Repair it there.") from None
-    if not number and len(root):
+    names, rows = ["id", "entailment", "similarity", "t", "h"], list[list[Any]]()
+    for pair in (element for element in root.iter() if element.tag.lower() == "pair"):
+        parts = [*pair.items(), *((child.tag, "".join(child.itertext())) for child in pair)]
+        fields = dict.fromkeys(names[:3], "") | {name.lower(): value for name, value in parts}
+        rows.append([fields.get(name, MISSING) for name in names])
+    if len(root) and not rows:
         raise ValueError(f"{source.name} has no <pair> elements. XML must be in ASSIN's format.")
+    return _held(Layout("ASSIN XML", "pair", source.encoding, names=names, scale=(1, 5)), rows)
+
+
+def _held(layout: Layout, rows: list[list[Any]]) -> Grid:
+    return Grid(layout, lambda: map(Row, count(1), rows))

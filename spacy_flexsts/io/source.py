@@ -19,7 +19,7 @@ import chardet
 MOST_EXPANSION = 200
 """How many times its size a compressed file may grow to, once it is past `FREE_EXPANSION`."""
 FREE_EXPANSION = 256 * 2**20
-LONGEST_LINE = 16_000_000
+LONGEST_LINE, LONGEST_DOCUMENT = 16_000_000, 2**30
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 mac-roman cp850".split()
 _ODDS = {"cp1252": 1.25}  # By far the commonest of its kind, and a few accents fit any of them.
 _DECIDING_BYTES = 2**23
@@ -65,6 +65,9 @@ class Source:
         is_damaged = not name["encoding"].startswith("utf") and _UTF8_LETTER.search(sample)
         return "utf-8" if is_damaged else name["encoding"].removesuffix("-sig")
 
+    def text(self) -> str:
+        return "".join(self.lines(longest=LONGEST_DOCUMENT))
+
     def lines(self, errors: str = "strict", longest: int = LONGEST_LINE) -> Iterator[str]:
         """The lines, with their endings."""
         encoding, number = self.encoding, 0
@@ -94,11 +97,10 @@ def open_source(path: Path | str, encoding: str | None = None) -> Iterator[Sourc
     """Open a path, or standard input for "-"."""
     path = Path(path)
     name = "standard input" if str(path) == "-" else str(path)
-    if encoding:
-        try:
-            "text".encode(encoding)
-        except LookupError:
-            raise ValueError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
+    try:
+        "text".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
     with ExitStack() as stack:
         file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
         if str(path) == "-" or not file.seekable():
@@ -107,8 +109,7 @@ def open_source(path: Path | str, encoding: str | None = None) -> Iterator[Sourc
             file = spooled
         source = Source(name, Path(path.name.lower().removesuffix(".gz")).suffix, file, encoding)
         if source.head(2) == b"\x1f\x8b":
-            source.file = _gunzipped(name, file)
-            stack.callback(source.file.close)
+            source.file = stack.enter_context(_gunzipped(name, file))
         yield source
 
 

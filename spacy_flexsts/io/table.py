@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
 from statistics import mode
+from typing import NamedTuple
 
 from ..text.analyser import MOST_CHARACTERS
 from . import headings
@@ -19,8 +20,7 @@ from .source import open_source
 _SAMPLE, _FEW = 200, 20  # rows
 
 
-@dataclass(frozen=True)
-class Purpose:
+class Purpose(NamedTuple):
     """What a command wants of a file."""
 
     pick: Callable[[Columns], Columns]
@@ -50,10 +50,9 @@ class Table:
     def header(self) -> list[str]:
         """The file's own names, or else ones that say what the columns hold."""
         layout, texts = self.layout, self.layout.texts
-        if layout.names is not None:
-            return [layout.name(i) for i in range(layout.width)]
         made = {i: f"text{n}" if len(texts) > 1 else "text" for n, i in enumerate(texts, 1)}
-        return [made.get(i, layout.label(i)) for i in range(layout.width)]
+        names = layout.name if layout.names else lambda i: made.get(i, layout.label(i))
+        return list(map(names, range(layout.width)))
 
     def rows(self) -> Iterator[Row]:
         """The rows of data, each as wide as it is in the file."""
@@ -145,8 +144,8 @@ def _likeliest(name: str, found: Sequence[Grid], purpose: Purpose, options: Opti
     def promise(table: Table) -> tuple[bool, bool, bool]:
         names = [plain_name(table.layout.name(i)) for i in table.layout.texts]
         is_named = any(role_of(n) in ("first", "text") and "descri" not in n for n in names)
-        is_long = len(table.sample()) >= _FEW
-        return is_named or is_long, table.layout.width > 1 or is_named, table.layout.width > 0
+        width = table.layout.width
+        return is_named or len(table.sample()) >= _FEW, is_named or width > 1, width > 0
 
     return max(tables, key=promise) if tables[1:] else tables[0]
 
@@ -173,9 +172,7 @@ def _with_header(top: Sequence[Row], layout: Layout, start: int, has_header: boo
     while top[last + 2 :] and headings.continues_header(names, top[last + 1], top[last + 2 :]):
         last += 1
         both = zip_longest(names, [as_text(cell).strip() for cell in top[last].cells], fillvalue="")
-        names = [
-            max(pair, key=lambda n: (role_of(n) not in ("", "other"), bool(n))) for pair in both
-        ]
+        names = [max(two, key=lambda n: (role_of(n) not in ("", "other"), n > "")) for two in both]
     first_row = top[last].number + 1
     return layout._replace(header_row=top[start].number, first_row=first_row, names=names)
 
@@ -191,13 +188,10 @@ def _start(
     given = filter(None, [*options.columns, options.gold, options.id, options.label])
     named = {plain_name(name) for name in given if not name.isdecimal()}
 
-    def is_header(row: Row, below: Sequence[Row]) -> bool:
-        return not named.isdisjoint(map(plain_name, row.cells)) or purpose.is_header(row, below)
-
-    for i, row in enumerate(sample[:10] if named and options.header is None else ()):
+    for i, row in enumerate(sample[:10] if named and options.header is not False else ()):
         if named <= set(map(plain_name, row.cells)):
             return i, True
-    start, has_header = headings.find_start(sample, is_header)
+    start, has_header = headings.find_start(sample, purpose.is_header)
     return start, has_header if options.header is None else options.header
 
 

@@ -1,12 +1,15 @@
-"""The sheets of an XLSX file."""
+"""Read and write XLSX."""
 
+import datetime
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import openpyxl
@@ -14,22 +17,25 @@ from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from .cells import Row, Uncomputed
+from .cells import MISSING, NOT_IN_XML, Row, Styled, Uncomputed, as_text
 from .layout import Grid, Layout
 from .source import Source, check_expansion
 
 _EMPTY_CELL = rb"<c [^>]*+>(?:(?<=/>)|(?:<v ?/>|<v></v>)?</c>)"
 _EMPTY_ROW = re.compile(rb"<row r=[^>]*+>(?:(?<=/>)|(?:%b)*+</row>)" % _EMPTY_CELL)
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+# XML would also turn a carriage return into a line feed, and a reader would decode _x000D_.
+_TO_ESCAPE = re.compile(NOT_IN_XML.pattern + "|\r|_(?=x[0-9A-Fa-f]{4}_)")
+_LONGEST_CELL, _MOST_ROWS = 32_767, 1_048_576
+_LOOKS = ("number_format", "font", "fill", "border", "alignment")
 
 
 def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
     """The sheet that is wanted, by name or number; else the visible ones, the active one first."""
     with _damage_explained(source):
         archive = zipfile.ZipFile(source.file)
-    entries = archive.infolist()
-    packed, unpacked = sum(e.compress_size for e in entries), sum(e.file_size for e in entries)
-    check_expansion(source.name, packed, unpacked)
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    check_expansion(source.name, source.file.seek(0, io.SEEK_END), unpacked)
     with _damage_explained(source), warnings.catch_warnings(action="ignore"):
         # A program that cannot compute formulas saves 0 or nothing, and asks Excel to do it.
         is_pending = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
@@ -54,10 +60,9 @@ def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
                 yield Row(number, list(map(value, saved, typed)), originals)
 
     titles = [sheet.title for sheet in values.worksheets]
-    if wanted is None:
-        chosen = [sheet.title for sheet in values.worksheets if sheet.sheet_state == "visible"]
-        chosen.sort(key=lambda title: values[title] is not values.active)
-    else:
+    chosen = [title for title in titles if values[title].sheet_state == "visible"]
+    chosen.sort(key=lambda title: values[title] is not values.active)
+    if wanted is not None:
         chosen = [title for title in titles if title.strip().lower() == str(wanted).strip().lower()]
         chosen = chosen or [title for i, title in enumerate(titles, 1) if str(i) == str(wanted)]
     if not chosen:
@@ -97,6 +102,47 @@ def _filled_rows(sheet: Any, merged: list[bytes]) -> Iterator[list[Any]]:
         held |= {i: (last_rows[number, i], row[i]) for i in cells if (number, i) in last_rows}
         cells |= {i: cell for i, (last, cell) in held.items() if row and number <= last}
         yield [cells.get(i, EMPTY_CELL) for i in range(max(cells, default=-1) + 1)]
+
+
+def write_xlsx(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Text stays text, and a cell from a spreadsheet keeps its format."""
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+
+    def written(cell: Any) -> Any:
+        value, original = cell if isinstance(cell, Styled) else (cell, None)
+        made = openpyxl.cell.WriteOnlyCell(sheet, _storable(value))
+        if isinstance(made.value, str):
+            made.data_type = "s"  # never a formula
+        for name in _LOOKS if hasattr(original, "font") else ():
+            setattr(made, name, getattr(original, name))
+        return made
+
+    try:
+        sheet.append(list(map(written, header)))
+        for number, row in enumerate(rows, 2):
+            if number > _MOST_ROWS:
+                raise ValueError(f"An XLSX sheet holds {_MOST_ROWS:,} rows. Write CSV instead.")
+            sheet.append(list(map(written, row)))
+    except BaseException:
+        sheet.close()
+        raise
+    book.save(path)
+
+
+def _storable(value: Any) -> Any:
+    """The value itself if a spreadsheet can hold it exactly, and else its text."""
+    if value is None or value is MISSING or value == "":
+        return None
+    is_time = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+    if is_time and getattr(value, "tzinfo", None) is None:
+        return value
+    if isinstance(value, int | float | Decimal) and -(10**15) < value < 10**15:
+        return value
+    text = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
+    if len(text) > _LONGEST_CELL:
+        raise ValueError(f"An XLSX cell holds {_LONGEST_CELL:,} characters. Write CSV instead.")
+    return text
 
 
 @contextmanager

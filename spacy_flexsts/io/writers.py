@@ -11,9 +11,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ..explain.terminal import printable
 from ..storage import replacing
-from .cells import MISSING, as_json, as_text, unstyled
+from .cells import MISSING, NOT_IN_XML, as_json, as_text, unstyled
 from .headings import role_of
-from .workbook_writer import NOT_IN_XML, write_xlsx
 
 Rows = Iterable[Sequence[Any]]
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
@@ -22,12 +21,11 @@ _NUMBER = re.compile(r"[-+]\d*+(?:[.,\s]\d{3})*+[.,]?\d*+(?:[eE][-+]?\d+)? ?%?")
 
 def new_names(names: Sequence[str], taken: Iterable[Any]) -> list[str]:
     """Names for added columns that none of the user's own has: sts, or else sts_new."""
-    used, found = set(taken), []
+    used, found = set(taken), list[str]()
     for name in names:
-        while name in used:
+        while name in used or name in found:
             name += "_new"
         found.append(name)
-        used.add(name)
     return found
 
 
@@ -48,6 +46,8 @@ def write_rows(path: Path | None, header: Sequence[str], rows: Rows, schema: Any
     suffix = path.suffix.lower()
     with replacing(path) as scratch:
         if suffix == ".xlsx":
+            from .workbook import write_xlsx
+
             write_xlsx(scratch, header, rows)
         elif suffix == ".parquet":
             from .parquet import write_parquet
@@ -76,10 +76,8 @@ def write_submission(
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="utf-8"?>\n<entailment-corpus>\n')
         for number, row in enumerate(rows, 1):
-            key, t, h = (
-                NOT_IN_XML.sub("\ufffd", as_text(cell))
-                for cell in (row[ids[0]] if ids else number, *(row[i] for i in texts))
-            )
+            cells = (row[ids[0]] if ids else number, *(row[i] for i in texts))
+            key, t, h = (NOT_IN_XML.sub("\ufffd", as_text(cell)) for cell in cells)
             relation = f' entailment="{entailment(row[-1])}"' if entailment else ""
             score = 1 + 4 * row[len(header)]
             file.write(
