@@ -74,7 +74,7 @@ def score(
         rows = ([*row.as_written(), *cells] for cells, (row, _) in zip(found, kept, strict=True))
         if output and is_xml:
             name = partial(assin_name, has_paraphrases=not two_labels) if relation else None
-            write_submission(output, table.header, table.layout.texts, rows, name)
+            write_submission(output, table.layout, rows, name)
         else:
             added = new_names(["sts", "relation"] if relation else ["sts"], table.header)
             write_rows(output, table.header + added, rows, table.layout.schema)

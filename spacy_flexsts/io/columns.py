@@ -50,7 +50,7 @@ class Columns(NamedTuple):
             main = self.having("title") or main  # Few of these tickets have a description.
         # A column called Sent may hold dates, so names count first only over words.
         over_words = [[i for i in each if not is_typed(self.cells(i))] for each in (paired, main)]
-        lone = [0] * (self.layout.width == 1)
+        lone = [0] * (self.layout.width == 1 and not self.having("id"))
         for found in (*over_words, wordy, described, phrases, paired, main, lone):
             if len(found) in counts and {*over_words[0][:1]} <= {*found}:
                 return self.with_layout(texts=found)
@@ -103,18 +103,12 @@ class Columns(NamedTuple):
                 return self.with_layout(relation=i)
         return self
 
-    def with_entry(self) -> "Columns":
-        name = self.options.label
-        return self.with_layout(entry=self.named(name, "--label NAME")) if name else self
-
     def with_id(self, *, is_kept: bool) -> "Columns":
         """A guessed id is filled and distinct. For ids that are kept, one called id is no guess."""
-        remark = "ids count from 1"
-        if self.options.id == "none":
-            return self.with_remark(remark)
-        if self.options.id:
-            return self.with_layout(id=self.named(self.options.id, "--id NAME"))
-        names = {i: plain_name(self.layout.name(i)) for i in self.having("id")}
+        given, remark = self.options.id, "ids count from 1"
+        if given and given != "none":
+            return self.with_layout(id=self.named(given, "--id NAME"))
+        names = {i: plain_name(self.layout.name(i)) for i in self.having("id") if not given}
         for i in sorted(names.keys() - {self.layout.entry}, key=lambda i: (names[i] != "id", i)):
             ids = [as_text(row.at(i)).strip() for row in self.all_rows()]
             if (is_kept and names[i] == "id") or len({*ids, ""}) > len(ids):

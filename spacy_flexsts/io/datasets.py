@@ -151,12 +151,14 @@ class TextTable(NamedTuple):
 
 def read_texts(path: Path | str, options: Options, *, keeps_ids: bool = False) -> TextTable:
     """With `keeps_ids` the ids outlive the command, so a faulty column called id is an error."""
-    purpose = Purpose(
-        lambda each: each.with_entry().with_texts(1).with_id(is_kept=keeps_ids),
-        may_be_one_column=not options.label,
-    )
+
+    def pick(columns: Columns) -> Columns:
+        if options.label:
+            columns = columns.with_layout(entry=columns.named(options.label, "--label NAME"))
+        return columns.with_texts(1).with_id(is_kept=keeps_ids)
+
     rows: dict[Any, Row] = {}
-    with open_table(path, purpose, options) as table:
+    with open_table(path, Purpose(pick, may_be_one_column=not options.label), options) as table:
         for row, _ in table:
             key = len(rows) + 1 if table.layout.id is None else unstyled(row.at(table.layout.id))
             key = key if isinstance(key, int) else as_text(key).strip()

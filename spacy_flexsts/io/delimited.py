@@ -26,7 +26,7 @@ def delimited_grid(source: Source, options: Options, *, may_be_one_column: bool)
             raise ValueError(f"--separator must be one character, or {', '.join(SEPARATORS)}.")
     else:
         separator = declared[1] if declared else _separator(source, may_be_one_column)
-    mark, layout = separator or "\x1f", Layout("CSV", "line", source.encoding, separator)
+    mark, layout = separator or "\x1f", Layout("CSV", separator=separator)
     if not (width := _unquoted_width(lines, mark)):
         return Grid(layout, lambda: (row for row, _ in _records(lines(), mark)))
     return Grid(

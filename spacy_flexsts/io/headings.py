@@ -76,9 +76,9 @@ def has_phrases(cells: Sequence[Any]) -> bool:
 def is_total(row: Row) -> bool:
     """Whether a row holds only a word such as "Total", and then numbers."""
     first, *rest = row.filled()
-    if not (label := _TOTAL.fullmatch(str(first).strip())):
-        return False
-    return bool(rest or label[1]) and all(isinstance(c, Uncomputed) or is_typed([c]) for c in rest)
+    label = _TOTAL.fullmatch(str(first).strip())
+    are_numbers = (isinstance(cell, Uncomputed) or is_typed([cell]) for cell in rest)
+    return bool(label and (rest or label[1])) and all(are_numbers)
 
 
 def continues_header(names: Sequence[str], row: Row, below: Sequence[Row]) -> bool:

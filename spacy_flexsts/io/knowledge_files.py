@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 from pathlib import Path
 from typing import Any
 
 from ..text.knowledge_base import Edge
 from ..text.tokens import normalise
-from .cells import Row, Uncomputed, as_text, is_absent, is_blank, is_counter
+from .cells import Row, Uncomputed, as_text, is_absent, is_counter
 from .columns import Columns
 from .headings import column_of, is_typed, plain_name
 from .layout import Options
@@ -25,6 +25,7 @@ _NOTES = (
     r"notes?|notas?|obs\w*|com+ent\w+|categor\w+|area|sec?tor|depart\w+|grupo|group|tema|topic|"
     r"fonte|source|origem|autor|author"
 )
+_DEFINITIONS = r"descri\w+|defini\w+"
 _EDGES = (
     "head|subject|sujeito|source|from|origem|page|pagina",
     "relation|predicate|relacao",
@@ -36,11 +37,10 @@ _EDGES = (
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
     """Terms and concepts are as short as any header, so only names tell, or a count under it."""
     plain = [plain_name(cell) for cell in row.filled()]
-    if is_typed(plain) and is_counter(plain):  # as pandas writes
+    is_over_count = below[1:] and is_counter(column_of(below, 0)) and not is_typed(row.cells[:1])
+    if is_over_count or is_counter(plain):  # as pandas writes
         return True
-    if below[1:] and is_counter(column_of(below, 0)) and not is_typed(row.cells[:1]):
-        return True
-    known = "|".join([_TERMS, *_EDGES, _NOTES, r"descri\w+|defini\w+"])
+    known = "|".join([_TERMS, *_EDGES, _NOTES, _DEFINITIONS])
     return sum(bool(re.fullmatch(known, name)) for name in plain) >= 2
 
 
@@ -51,7 +51,8 @@ def _pick(names: Sequence[str], columns: Columns) -> Columns:
     found = [i for name in names for i in everything if re.fullmatch(name, plain[i])]
     wordy = [i for i in everything if not is_typed(columns.cells(i))]
     # Were its cells terms, a column of categories would make all of their rows equal.
-    repeating = {i for i in everything if names != _EDGES and _repeats(columns.sample, i)}
+    suspects = [i for i in everything if names != _EDGES and not re.match(_DEFINITIONS, plain[i])]
+    repeating = {i for i in suspects if _repeats(columns.sample, i)}
     if columns.options.columns:
         found, repeating = [columns.named(n, "columns=A,B") for n in columns.options.columns], set()
     elif layout.names is None:
@@ -83,7 +84,7 @@ def _terms_in(cell: Any, heading: str) -> list[Any]:
 
 
 def _rows(table: Table) -> Iterator[tuple[Row, list[str]]]:
-    """Each row, and the filled cells of its chosen columns."""
+    """Each row, and the cells of its chosen columns."""
     layout = table.layout
     # Unless columns were chosen or left out by name, a row may also go on past the others.
     is_whole = layout.names is None or len(layout.texts) == layout.width
@@ -93,7 +94,7 @@ def _rows(table: Table) -> Iterator[tuple[Row, list[str]]]:
         cells += row.cells[layout.width :] if is_whole and not table.options.columns else []
         if any(isinstance(cell, Uncomputed) and not is_absent(cell) for cell in cells):
             raise ValueError(f"{table.place(row)}: its formulas have no saved values. Save it.")
-        yield row, [as_text(cell).strip() for cell in cells if not is_blank(cell)]
+        yield row, [as_text(cell).strip() for cell in cells]
 
 
 def read_glossary(path: Path | str, options: Options | None = None) -> list[list[str]]:
@@ -109,17 +110,20 @@ def read_glossary(path: Path | str, options: Options | None = None) -> list[list
 def read_edges(path: Path | str, lang: str, options: Options | None = None) -> Iterator[Edge]:
     """ConceptNet's assertions in one language, or rows of head, [relation,] tail[, pre|post]."""
     with open_table(path, Purpose(partial(_pick, _EDGES), is_header=_is_header), options) as table:
-        for row, cells in _rows(table):
+        names = [plain_name(table.layout.name(i)) for i in table.layout.texts]
+        has_relations = any(re.fullmatch(_EDGES[1], name) for name in names)
+        for row, given in _rows(table):
+            cells = list(takewhile(bool, given))
             if len(cells) >= 4 and cells[0].startswith("/a/"):
                 relation, head, tail = (cell.split("/") for cell in cells[1:4])
                 if head[1:3] == tail[1:3] == ["c", lang] and min(len(head), len(tail)) > 3:
                     yield Edge(_concept(head[3]), relation[-1].lower(), _concept(tail[3]))
-            elif len(cells) == 2:
+            elif len(cells) == 2 and not has_relations:
                 yield Edge(_concept(cells[0]), "link", _concept(cells[1]))
             elif len(cells) in (3, 4):
-                side = plain_name(cells[3])[:3] if len(cells) == 4 else ""
-                side = side if side in ("pre", "pos") else ""
-                yield Edge(_concept(cells[0]), plain_name(cells[1]), _concept(cells[2]), side)
+                source, kind, target, *rest = map(_concept, cells)
+                side = "".join(each[:3] for each in rest if each[:3] in ("pre", "pos"))
+                yield Edge(source, plain_name(kind), target, side)
             else:
                 raise ValueError(f"{table.place(row)}: expected head, relation and tail. Fix it.")
 

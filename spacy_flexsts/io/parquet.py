@@ -4,6 +4,7 @@ import datetime
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -31,20 +32,16 @@ _TYPES = (
 
 
 def parquet_grid(source: Source) -> Grid:
-    damaged = f"{source.name} is a damaged Parquet file. Get it again."
-    try:
+    explained = partial(source.damage_explained, "Parquet file", arrow.ArrowException, OSError)
+    with explained():
         file = parquet.ParquetFile(source.file)
-    except (arrow.ArrowException, OSError):
-        raise ValueError(damaged) from None
 
     def rows() -> Iterator[Row]:
         numbers = count(1)
-        try:
+        with explained():
             for columns in (batch.columns for batch in file.iter_batches(1_000)):
                 for i, cells in enumerate(zip(*map(_values, columns), strict=True)):
                     yield Row(next(numbers), list(cells), [(column, i) for column in columns])
-        except (arrow.ArrowException, OSError):
-            raise ValueError(damaged) from None
 
     schema = file.schema_arrow
     return Grid(Layout("Parquet", unit="row", names=schema.names, schema=schema), rows)
@@ -78,10 +75,7 @@ def write_parquet(
         end, _ = spool.tell(), spool.seek(0)
         with parquet.ParquetWriter(path, schema) as writer:
             while spool.tell() < end:
-                group = [
-                    column if name in copied else _converted(column, types[name])
-                    for name, column in pickle.load(spool).items()
-                ]
+                group = list(map(_converted, pickle.load(spool).values(), schema.types))
                 writer.write_table(arrow.table(group, schema=schema))
 
 
@@ -96,7 +90,9 @@ def _type(kinds: set[type]) -> Any:
     return next((each for allowed, each in _TYPES if kinds and kinds <= allowed), arrow.string())
 
 
-def _converted(column: list[Any], arrow_type: Any) -> list[Any]:
+def _converted(column: Any, arrow_type: Any) -> Any:
+    if isinstance(column, arrow.Array):
+        return column
     if arrow_type == arrow.string():
         return [None if cell is None else as_text(cell) for cell in column]
     return [None if cell == "" else cell for cell in column]

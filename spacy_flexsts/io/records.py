@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain, count, islice
 from typing import Any
 
@@ -25,7 +25,7 @@ def grids(source: Source, options: Options, *, may_be_one_column: bool) -> list[
     if magic == b"PK\x03\x04":
         from .workbook import sheet_grids
 
-        return sheet_grids(source, options.sheet)
+        return list(sheet_grids(source, options.sheet))
     if magic == b"\xd0\xcf\x11\xe0":
         raise ValueError(f"{source.name} is an old or encrypted Excel file. Save it as XLSX.")
     if options.sheet is not None:
@@ -35,7 +35,8 @@ def grids(source: Source, options: Options, *, may_be_one_column: bool) -> list[
 
         return [parquet_grid(source)]
     found = None if options.separator else _text_grid(source, options, may_be_one_column)
-    return [found or delimited_grid(source, options, may_be_one_column=may_be_one_column)]
+    layout, rows = found or delimited_grid(source, options, may_be_one_column=may_be_one_column)
+    return [Grid(layout._replace(encoding=source.encoding), rows)]
 
 
 def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Grid | None:
@@ -48,15 +49,12 @@ def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Gri
             "CSV, or give --separator none to take each line as a text."
         )
     if re.match(r"main-\w+\t[\w.-]+\t\d{4}", start):  # Some of its rows go on to name sources.
-        layout = Layout("STS Benchmark", encoding=source.encoding, names=_STSB_NAMES, scale=(0, 5))
-        return _held(layout, [line.rstrip("\r\n").split("\t") for line in source.lines()])
+        rows = [line.rstrip("\r\n").split("\t") for line in source.lines()]
+        return _numbered(Layout("STS Benchmark", names=_STSB_NAMES, scale=(0, 5)), lambda: rows)
     if source.suffix in (".csv", ".tsv") or not start:
         return None
     if source.suffix == ".txt" and may_be_one_column and not (options.columns or _is_table(start)):
-        return Grid(
-            Layout("text", encoding=source.encoding),
-            lambda: (Row(i, [line.rstrip("\r\n")]) for i, line in enumerate(source.lines(), 1)),
-        )
+        return _numbered(Layout("text"), lambda: ([x.rstrip("\r\n")] for x in source.lines()))
     if source.suffix == ".xml" or start.startswith(("<?xml", "<entail", "<!DOC")):
         return _assin(source)
     if source.suffix in (".yml", ".yaml"):
@@ -77,14 +75,12 @@ def _json(source: Source) -> Grid:
     opening = list(islice(filter(str.strip, source.lines(longest=LONGEST_DOCUMENT)), 2))
     are_objects = opening[1:] and isinstance(_parsed(opening[0]), dict)
     if are_objects or (source.suffix in (".jsonl", ".ndjson") and opening[0].lstrip()[0] != "["):
-        return _objects(
-            Layout("JSONL", "line", source.encoding), lambda: map(_parsed, source.lines())
-        )
+        return _objects(Layout("JSONL"), lambda: map(_parsed, source.lines()))
     items = _items(source, _parsed(source.text()))
-    layout = Layout("JSON", "item", source.encoding)
     if any(isinstance(item, dict) for item in items):
-        return _objects(layout, lambda: iter(items))
-    return _held(layout, [item if isinstance(item, list) else [item] for item in items])
+        return _objects(Layout("JSON", "item"), lambda: items)
+    rows = [item if isinstance(item, list) else [item] for item in items]
+    return _numbered(Layout("JSON", "item"), lambda: rows)
 
 
 def _parsed(text: str) -> Any:
@@ -113,7 +109,7 @@ def _items(source: Source, document: Any) -> list[Any]:
     raise ValueError(f"{source.name} holds one object. Save its rows as an array of objects.")
 
 
-def _objects(layout: Layout, values: Callable[[], Iterator[Any]]) -> Grid:
+def _objects(layout: Layout, values: Callable[[], Iterable[Any]]) -> Grid:
     """Every key of any object is a column."""
     keys = list({key: None for value in values() if isinstance(value, dict) for key in value})
 
@@ -123,7 +119,7 @@ def _objects(layout: Layout, values: Callable[[], Iterator[Any]]) -> Grid:
         cause = getattr(value, "msg", f"each {layout.unit} must be one object")
         return Row(number, [], problem=f"broken JSON ({cause}).")
 
-    return Grid(layout._replace(names=keys), lambda: (row(*e) for e in enumerate(values(), 1)))
+    return Grid(layout._replace(names=keys), lambda: map(row, count(1), values()))
 
 
 def _rasa(source: Source) -> Grid:
@@ -132,13 +128,12 @@ def _rasa(source: Source) -> Grid:
     try:
         for block in (block for block in srsly.yaml_loads(text)["nlu"] if "intent" in block):
             given = block["examples"]
-            is_block = isinstance(given, str)
-            for each in re.findall(r"(?m)^\s*- *(.*)", given) if is_block else given:
-                example = each if is_block else each["text"]
-                rows.append([block["intent"], _RASA_ENTITY.sub(r"\1", example).strip()])
+            listed = isinstance(given, list)
+            texts = [x["text"] for x in given] if listed else re.findall(r"(?m)^\s*- *(.*)", given)
+            rows += [[block["intent"], _RASA_ENTITY.sub(r"\1", each).strip()] for each in texts]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise ValueError(f"{source.name} is not Rasa's NLU data. Save it as CSV.") from None
-    return _held(Layout("Rasa", "text", source.encoding, names=["intent", "text"], entry=0), rows)
+    return _numbered(Layout("Rasa", "example", names=["intent", "text"], entry=0), lambda: rows)
 
 
 def _assin(source: Source) -> Grid:
@@ -155,8 +150,8 @@ def _assin(source: Source) -> Grid:
         rows.append([fields.get(name, MISSING) for name in names])
     if len(root) and not rows:
         raise ValueError(f"{source.name} has no <pair> elements. XML must be in ASSIN's format.")
-    return _held(Layout("ASSIN XML", "pair", source.encoding, names=names, scale=(1, 5)), rows)
+    return _numbered(Layout("ASSIN XML", "pair", names=names, scale=(1, 5)), lambda: rows)
 
 
-def _held(layout: Layout, rows: list[list[Any]]) -> Grid:
-    return Grid(layout, lambda: map(Row, count(1), rows))
+def _numbered(layout: Layout, cells: Callable[[], Iterable[list[Any]]]) -> Grid:
+    return Grid(layout, lambda: map(Row, count(1), cells()))

@@ -20,7 +20,8 @@ MOST_EXPANSION = 200
 """How many times its size a compressed file may grow to, once it is past `FREE_EXPANSION`."""
 FREE_EXPANSION = 256 * 2**20
 LONGEST_LINE, LONGEST_DOCUMENT = 16_000_000, 2**30
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 mac-roman cp850".split()
+_LEGACY = ("cp1252", "mac-roman", "cp850")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_LEGACY)
 _ODDS = {"cp1252": 1.25}  # By far the commonest of its kind, and a few accents fit any of them.
 _DECIDING_BYTES = 2**23
 _FAR_FROM_ACCENTS = re.compile(rb"(?<=[\1-\x7f]{8})[\1-\x7f]+(?=[\1-\x7f]{8})")
@@ -58,12 +59,18 @@ class Source:
         found = chardet.detect_all(
             sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
         )
-        name = max(found, key=lambda e: e["confidence"] * _ODDS.get(e["encoding"] or "", 1))
-        if name["encoding"] is None:
-            raise ValueError(f"{self.name} is not text in a usual encoding. Give its --encoding.")
-        # Another encoding would garble every sound row of damaged UTF-8, which `lines` refuses.
-        is_damaged = not name["encoding"].startswith("utf") and _UTF8_LETTER.search(sample)
-        return "utf-8" if is_damaged else name["encoding"].removesuffix("-sig")
+        best = max(found, key=lambda e: e["confidence"] * _ODDS.get(e["encoding"] or "", 1))
+        name = best["encoding"] or "utf-8"
+        # Damaged UTF-8 is left for `lines` to refuse: another encoding would garble every row.
+        is_legacy = name in _LEGACY and not _UTF8_LETTER.search(sample)
+        return name if is_legacy or name.startswith("utf-16") else "utf-8"
+
+    @contextmanager
+    def damage_explained(self, kind: str, *errors: type[Exception]) -> Iterator[None]:
+        try:
+            yield
+        except errors as error:
+            raise OSError(f"{self.name} is a damaged {kind} ({error}). Export it again.") from None
 
     def text(self) -> str:
         return "".join(self.lines(longest=LONGEST_DOCUMENT))
@@ -109,17 +116,10 @@ def open_source(path: Path | str, encoding: str | None = None) -> Iterator[Sourc
             file = spooled
         source = Source(name, Path(path.name.lower().removesuffix(".gz")).suffix, file, encoding)
         if source.head(2) == b"\x1f\x8b":
-            source.file = stack.enter_context(_gunzipped(name, file))
+            file.seek(0)  # All of it is checked first, so that damage or a bomb wastes no work.
+            source.file = stream = io.BufferedReader(gzip.GzipFile(fileobj=file, mode="rb"))
+            stack.callback(stream.close)
+            with source.damage_explained("gzip file", gzip.BadGzipFile, EOFError, zlib.error):
+                while stream.read(2**20):
+                    check_expansion(name, file.tell(), stream.tell())
         yield source
-
-
-def _gunzipped(name: str, file: IO[bytes]) -> IO[bytes]:
-    """Check the whole stream first, so that damage or a bomb is refused before any work."""
-    file.seek(0)
-    stream = gzip.GzipFile(fileobj=file, mode="rb")
-    try:
-        while stream.read(2**20):
-            check_expansion(name, file.tell(), stream.tell())
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"{name} is a damaged gzip file ({error}). Get it again.") from None
-    return io.BufferedReader(stream)

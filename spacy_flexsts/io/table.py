@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from statistics import mode
@@ -42,9 +43,9 @@ class Table:
     """Iterating streams each row with its texts."""
 
     name: str
-    layout: Layout
     grid: Grid
     options: Options
+    layout: Layout
 
     @property
     def header(self) -> list[str]:
@@ -152,47 +153,41 @@ def _likeliest(name: str, found: Sequence[Grid], purpose: Purpose, options: Opti
 
 def _laid_out(name: str, grid: Grid, purpose: Purpose, options: Options) -> Table:
     """A quiet table: rows are counted and remarked on once, when the command reads them."""
-    layout = grid.layout
-    table = Table(name, layout, grid, Options(bad=BadRows(options.bad.skip)))
+    layout, table = grid.layout, partial(Table, name, grid, Options(bad=BadRows(options.bad.skip)))
     if layout.names is None:
-        table = replace(table, layout=layout._replace(first_row=options.header_row or 1))
-        if top := table.sample():
-            layout = _with_header(top, layout, *_start(top, layout, purpose, options))
-    layout = layout._replace(width=_width(layout, replace(table, layout=layout).sample()))
-    table = replace(table, layout=layout)
-    columns = Columns(name, layout, options, table.sample(), table.rows)
-    return replace(table, layout=purpose.pick(columns).layout) if columns.sample else table
+        layout = layout._replace(first_row=options.header_row or 1)
+        if top := table(layout).sample():
+            start, is_header = _start(top, layout, purpose, options)
+            is_header = is_header if options.header is None else options.header
+            layout = layout._replace(first_row=top[start].number)
+            layout = _with_header(layout, *top[start:]) if is_header else layout
+    layout = layout._replace(width=_width(layout, table(layout).sample()))
+    columns = Columns(name, layout, options, table(layout).sample(), table(layout).rows)
+    return table(purpose.pick(columns).layout if columns.sample else layout)
 
 
-def _with_header(top: Sequence[Row], layout: Layout, start: int, has_header: bool) -> Layout:
+def _with_header(layout: Layout, header: Row, *below: Row) -> Layout:
     """In a header of several rows, a column has its first name, unless a later one says more."""
-    if not has_header:
-        return layout._replace(first_row=top[start].number)
-    names, last = [as_text(cell).strip() for cell in top[start].cells], start
-    while top[last + 2 :] and headings.continues_header(names, top[last + 1], top[last + 2 :]):
-        last += 1
-        both = zip_longest(names, [as_text(cell).strip() for cell in top[last].cells], fillvalue="")
+    names, last = [as_text(cell).strip() for cell in header.cells], header
+    while below[1:] and headings.continues_header(names, below[0], below[1:]):
+        last, below = below[0], below[1:]
+        both = zip_longest(names, [as_text(cell).strip() for cell in last.cells], fillvalue="")
         names = [max(two, key=lambda n: (role_of(n) not in ("", "other"), n > "")) for two in both]
-    first_row = top[last].number + 1
-    return layout._replace(header_row=top[start].number, first_row=first_row, names=names)
+    return layout._replace(header_row=header.number, first_row=last.number + 1, names=names)
 
 
-def _start(
-    sample: Sequence[Row], layout: Layout, purpose: Purpose, options: Options
-) -> tuple[int, bool]:
+def _start(top: list[Row], layout: Layout, purpose: Purpose, options: Options) -> tuple[int, bool]:
     if options.header_row:
-        return 0, options.header is not False
-    if layout.format in ("text", "JSON") and len(sample[0].cells) == 1:  # Any line may be a text.
-        is_named = role_of(sample[0].cells[0]) == "text"
-        return 0, is_named if options.header is None else options.header
+        return 0, True
+    if layout.format in ("text", "JSON") and len(top[0].cells) == 1:  # Any line may be a text.
+        return 0, role_of(top[0].cells[0]) == "text"
     given = filter(None, [*options.columns, options.gold, options.id, options.label])
     named = {plain_name(name) for name in given if not name.isdecimal()}
 
-    for i, row in enumerate(sample[:10] if named and options.header is not False else ()):
+    for i, row in enumerate(top[:10] if named and options.header is not False else ()):
         if named <= set(map(plain_name, row.cells)):
             return i, True
-    start, has_header = headings.find_start(sample, purpose.is_header)
-    return start, has_header if options.header is None else options.header
+    return headings.find_start(top, purpose.is_header)
 
 
 def _width(layout: Layout, sample: Sequence[Row]) -> int:

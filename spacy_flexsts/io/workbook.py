@@ -6,9 +6,9 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +30,15 @@ _LONGEST_CELL, _MOST_ROWS = 32_767, 1_048_576
 _LOOKS = ("number_format", "font", "fill", "border", "alignment")
 
 
-def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
+def sheet_grids(source: Source, wanted: str | int | None) -> Iterator[Grid]:
     """The sheet that is wanted, by name or number; else the visible ones, the active one first."""
-    with _damage_explained(source):
+    # Damage surfaces as a dozen types, from zlib to the XML parser.
+    explained = partial(source.damage_explained, "XLSX file, or another kind of zip", Exception)
+    with explained():
         archive = zipfile.ZipFile(source.file)
     unpacked = sum(entry.file_size for entry in archive.infolist())
     check_expansion(source.name, source.file.seek(0, io.SEEK_END), unpacked)
-    with _damage_explained(source), warnings.catch_warnings(action="ignore"):
+    with explained(), warnings.catch_warnings(action="ignore"):
         # A program that cannot compute formulas saves 0 or nothing, and asks Excel to do it.
         is_pending = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         copy, merged = _prepared(archive)
@@ -52,7 +54,7 @@ def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
         return "" if saved.value is None else saved.value
 
     def rows(title: str) -> Iterator[Row]:
-        with _damage_explained(source):
+        with explained():
             ranges = merged[values[title]._worksheet_path]
             both = (_filled_rows(book[title], ranges) for book in (values, formulas))
             for number, (saved, typed) in enumerate(zip(*both, strict=True), 1):
@@ -67,13 +69,10 @@ def sheet_grids(source: Source, wanted: str | int | None) -> list[Grid]:
         chosen = chosen or [title for i, title in enumerate(titles, 1) if str(i) == str(wanted)]
     if not chosen:
         raise ValueError(f"{source.name} has no such sheet. Give --sheet one of {titles}.")
-
-    def grid(title: str) -> Grid:
+    for title in chosen:
         others = ", ".join(repr(each) for each in titles if each != title)
         remarks = [f"sheets not read: {others}"] if others else []
-        return Grid(Layout("XLSX", unit="row", sheet=title, remarks=remarks), partial(rows, title))
-
-    return list(map(grid, chosen))
+        yield Grid(Layout("XLSX", "row", sheet=title, remarks=remarks), partial(rows, title))
 
 
 def _prepared(archive: zipfile.ZipFile) -> tuple[io.BytesIO, dict[str, list[bytes]]]:
@@ -119,8 +118,7 @@ def write_xlsx(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]])
         return made
 
     try:
-        sheet.append(list(map(written, header)))
-        for number, row in enumerate(rows, 2):
+        for number, row in enumerate(chain([header], rows), 1):
             if number > _MOST_ROWS:
                 raise ValueError(f"An XLSX sheet holds {_MOST_ROWS:,} rows. Write CSV instead.")
             sheet.append(list(map(written, row)))
@@ -143,14 +141,3 @@ def _storable(value: Any) -> Any:
     if len(text) > _LONGEST_CELL:
         raise ValueError(f"An XLSX cell holds {_LONGEST_CELL:,} characters. Write CSV instead.")
     return text
-
-
-@contextmanager
-def _damage_explained(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # Damage surfaces as a dozen types, from zlib to the XML parser.
-        raise OSError(
-            f"{source.name} is a damaged XLSX file, or another kind of zip ({error}). "
-            "Save it again as XLSX or CSV."
-        ) from None

@@ -13,6 +13,7 @@ from ..explain.terminal import printable
 from ..storage import replacing
 from .cells import MISSING, NOT_IN_XML, as_json, as_text, unstyled
 from .headings import role_of
+from .layout import Layout
 
 Rows = Iterable[Sequence[Any]]
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
@@ -62,24 +63,20 @@ def write_rows(path: Path | None, header: Sequence[str], rows: Rows, schema: Any
 
 
 def write_submission(
-    path: Path,
-    header: Sequence[str],
-    texts: Sequence[int],
-    rows: Rows,
-    entailment: Callable[[str], str] | None = None,
+    path: Path, layout: Layout, rows: Rows, entailment: Callable[[str], str] | None = None
 ) -> None:
     """ASSIN's XML. The cell after a row's own is its score, which goes onto the scale of 1 to 5.
 
     With `entailment`, that gives ASSIN's name for the relation in the last cell.
     """
-    ids = [i for i, name in enumerate(header) if role_of(name) == "id"]
+    ids = [i for i in range(layout.width) if role_of(layout.name(i)) == "id"]
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="utf-8"?>\n<entailment-corpus>\n')
         for number, row in enumerate(rows, 1):
-            cells = (row[ids[0]] if ids else number, *(row[i] for i in texts))
+            cells = (row[ids[0]] if ids else number, *(row[i] for i in layout.texts))
             key, t, h = (NOT_IN_XML.sub("\ufffd", as_text(cell)) for cell in cells)
             relation = f' entailment="{entailment(row[-1])}"' if entailment else ""
-            score = 1 + 4 * row[len(header)]
+            score = 1 + 4 * row[layout.width]
             file.write(
                 f'  <pair{relation} id={quoteattr(key)} similarity="{score:.6f}">\n'
                 f"    <t>{escape(t)}</t>\n    <h>{escape(h)}</h>\n  </pair>\n"

@@ -72,7 +72,7 @@ def encoder_identity(name: str) -> EncoderIdentity:
     The checksum is of the model in memory, so a copy, a move or a new model card keeps it.
     """
     location, model = _loaded(name)
-    tokenizer = getattr(model, "tokenizer", None)
+    tokenizer: Any = getattr(model, "tokenizer", None)
     parts = {
         # A pooler is never used, and gets random weights where the files have none.
         "weights": sorted(

@@ -13,6 +13,7 @@ from spacy_flexsts.io.vector_files import read_vectors
     "text",
     [
         "NF,nota fiscal,NFe\nCC,cartão\n",
+        "Nº,Sigla,Nome,Alias\n1,NF,nota fiscal,NFe\n2,CC,cartão,n/d\n",
         "termo;equivalente\nNF;nota fiscal;NFe\nCC;cartão\n",
         "Obs,Sigla,Por extenso,Variante\nver,NF,nota fiscal,NFe\nver,CC,cartão,\n",
         'Categoria,Termo preferido,Sinônimos\nfiscal,NF,"nota fiscal, NFe"\nfiscal,CC,cartão\n',
@@ -21,6 +22,35 @@ from spacy_flexsts.io.vector_files import read_vectors
 def test_glossaries(tmp_path, text):
     (tmp_path / "g.csv").write_text(text, "utf-8")
     assert read_glossary(tmp_path / "g.csv") == [["NF", "nota fiscal", "NFe"], ["CC", "cartão"]]
+
+
+def test_several_terms_may_share_one_equivalent(tmp_path):
+    (tmp_path / "g.csv").write_text("De;Para\nNF;nota fiscal\nNFe;nota fiscal\n&;e\n")
+    assert read_glossary(tmp_path / "g.csv") == [
+        ["NF", "nota fiscal"],
+        ["NFe", "nota fiscal"],
+        ["&", "e"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "termo,sinônimo 1,sinônimo 2\nNF,nota fiscal,nenhum\nCC,conta,nenhum\n",
+        "Sigla,Setor\nNF,Financeiro\nCC,Financeiro\n",
+    ],
+)
+def test_a_word_that_recurs_joins_no_rows(tmp_path, text):
+    (tmp_path / "g.csv").write_text(text, "utf-8")
+    with pytest.raises(ValueError, match="no categories"):
+        read_glossary(tmp_path / "g.csv")
+
+
+@pytest.mark.parametrize("row", [",isA,animal", "gato,isA,"])
+def test_an_empty_cell_shifts_no_edge(tmp_path, row):
+    (tmp_path / "kb.csv").write_text(f"head,relation,tail\n{row}\n")
+    with pytest.raises(ValueError, match="line 2: expected head"):
+        list(read_edges(tmp_path / "kb.csv", "pt"))
 
 
 def test_a_column_that_may_hold_notes_is_not_guessed_to_hold_terms(tmp_path):

@@ -5,6 +5,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from spacy_flexsts.io import source
 from spacy_flexsts.io.datasets import read_labelled, read_texts
@@ -73,6 +74,23 @@ def test_an_accent_far_into_a_file_decides_its_encoding(write):
         ("a,b,gold\n" + "um dois,tres quatro,1\n" * 20_000 + "não,avião,2\n").encode("cp1252"),
     )
     assert read_labelled(path).pairs[-1] == ("não", "avião")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Não há devolução até março", "mac-roman"),
+        ("Não há devolução até março", "cp850"),
+        ("Não há devolução até março", "utf-16-le"),
+        ("I don’t know", "cp1252"),
+        ("<meta charset=macintosh> A ação não foi concluída", "cp1252"),
+        ("<meta charset=windows-1252> não", "utf-8"),
+        ("failed \x1b[0m", "ascii"),
+    ],
+)
+def test_a_lone_text_shows_its_encoding(write, text, encoding):
+    content = "id,text\n" + "1,My parcel has not arrived yet\n" * 1_000 + f"2,{text}\n"
+    assert read_texts(write("late.csv", content.encode(encoding)), Options()).texts[-1] == text
 
 
 def test_quotes_and_long_fields_lose_no_row(write):
@@ -224,6 +242,92 @@ def test_the_column_of_messages_is_found(write, text):
     messages = ["Olá, o boleto não chegou", "Oi, quero cancelar o meu plano"]
     written = [f'"{each}"' if "," in text else each for each in messages]
     assert read_texts(write("texts.csv", text.format(*written)), Options()).texts == messages
+
+
+TWO = ["Quero trocar a senha", "O boleto não chegou"]
+AROUND_TWO = {
+    "groups.csv": "Código,Mensagem,Datas,\n,,Abertura,Fim\n1,{},2024-03-01,2024-03-02\n2,{},2024-03-01,2024-03-02\n",
+    "groups-above.csv": "Chamado,,Datas,\nCódigo,Mensagem,Abertura,Fim\n1,{},2024-03-01,2024-03-02\n2,{},2024-03-01,2024-03-02\n",
+    "first-row-has-gaps.csv": "id,texto,data\n,{},\n2,{},2024-03-01\n",
+    "subtotals.csv": "id;texto;qtde\n1;{};2\nSubtotal;;2\n2;{};3\nTotal: 2 chamados\n",
+    "semicolons.txt": "id;assunto\n1;{}\n2;{}\n",
+    "one-column.csv": "texto\n{}\ntexto\n{}\n",
+    "wrapped.json": '{{\n "count": 2,\n "results": [{{"text": "{}"}},\n{{"text": "{}"}}]\n}}',
+    "split.yml": "nlu:\n- regex: zip\n  examples: |\n    - x\n- intent: a\n  examples:\n  - text: {}\n  - text: {}\n",
+}
+
+
+@pytest.mark.parametrize("name", AROUND_TWO)
+def test_only_the_texts_are_read(write, name):
+    assert read_texts(write(name, AROUND_TWO[name].format(*TWO)), Options()).texts == TWO
+
+
+def test_a_header_of_three_rows(write):
+    top = "StartDate,ResponseId,Progress,Q7\nStart Date,Response ID,Progress,What went wrong?\n"
+    rows = "".join(f"2024-03-01,R_{i},100,{TWO[i % 2]}\n" for i in range(6))
+    path = write("survey.csv", top + "{start},{record},{progress},{QID7}\n" + rows)
+    assert read_texts(path, Options()).texts == TWO * 3
+
+
+def test_a_text_that_reads_like_a_total_stays(write):
+    path = write("t.csv", "id,texto,qtde\n1,Total,2\n,Total errado na fatura,3\n3,Oi gente,1\n")
+    assert read_texts(path, Options()).texts == ["Total", "Total errado na fatura", "Oi gente"]
+
+
+def test_rasas_entities_lose_their_markup(write):
+    path = write(
+        "nlu.yml",
+        'nlu:\n- intent: a\n  examples: |\n    - de [Faro](city) a [Beja]{"entity": "city"}\n',
+    )
+    assert read_texts(path, Options()).texts == ["de Faro a Beja"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("ids.csv", "id\n1\n2\n", "which column holds the text"),
+        ("error.json", '{"status": "error", "message": "Bad token"}', "array of objects"),
+        ("none.json", '{"message": "Request was successful", "data": []}', "array of objects"),
+        ("config.yml", "language: pt\n", "not Rasa's NLU data"),
+        ("code.yml", "nlu: !!python/object/apply:os.getcwd []\n", "not Rasa's NLU data"),
+    ],
+)
+def test_a_file_with_no_texts_is_not_read_as_one(write, name, content, message):
+    with pytest.raises(ValueError, match=message):
+        read_texts(write(name, content), Options())
+
+
+def rezipped(book, part, old, new):
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(book)) as given, zipfile.ZipFile(copy, "w") as written:
+        assert old in given.read(part)
+        for name in given.namelist():
+            written.writestr(name, given.read(name).replace(old, new))
+    return copy.getvalue()
+
+
+def test_a_shared_string_is_unescaped_once(write, root):
+    book = (root / "tests/checks/files-2/pandas-multiindex.xlsx").read_bytes()
+    stored = b"a_x005F_x0020_b_x0020_c x005F_ _x005F_x005F_"
+    path = write(
+        "b.xlsx", rezipped(book, "xl/sharedStrings.xml", b"O aplicativo fecha sozinho", stored)
+    )
+    assert read_texts(path, Options()).texts[-1] == "a_x0020_b c x005F_ _x005F_"
+
+
+def test_formatted_empty_rows_are_never_parsed(write, monkeypatch):
+    shapes = ['<row r="{0}" s="1"/>', '<row r="{0}"><c r="A{0}" s="1"/><c s="1" t="n"></c></row>']
+    empty = "".join(shapes[n % 2].format(n) for n in range(3, 500))
+    end = f'{empty}<row r="500"><c r="A500" t="inlineStr"><is><t>c d</t></is></c></row></sheetData>'
+    book = rezipped(
+        xlsx(["text"], ["a b"]), "xl/worksheets/sheet1.xml", b"</sheetData>", end.encode()
+    )
+    parsed, parse = set(), WorkSheetParser.parse_row
+    monkeypatch.setattr(
+        WorkSheetParser, "parse_row", lambda self, row: parsed.add(row.get("r")) or parse(self, row)
+    )
+    table = read_texts(write("book.xlsx", book), Options())
+    assert (table.texts, table.rows[2].number, parsed) == (["a b", "c d"], 500, {"1", "2", "500"})
 
 
 def test_a_cover_or_a_legend_yields_to_the_data(tmp_path):

@@ -6,10 +6,13 @@ import json
 from pathlib import Path
 
 import openpyxl
+import pyarrow
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_flexsts.cli.console import show_json
 from spacy_flexsts.io.table import PAIRS, TEXTS, open_table
 from spacy_flexsts.io.writers import write_rows
 
@@ -101,6 +104,37 @@ def test_pairs_without_a_header_read_back(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "bare.csv"
     path.write_bytes(text.getvalue().encode())
     assert read(path, PAIRS)[1] == rows
+
+
+def test_parquets_ordered_categories_and_nanoseconds_survive_a_copy(tmp_path):
+    count = 2_500  # several batches
+    levels = pyarrow.DictionaryArray.from_arrays(
+        pyarrow.array([2, 0, None, 2, 0] * 500, "int8"), ["low", "unused", "high"], ordered=True
+    )
+    instants = [1_700_000_000_123_456_789 + i for i in range(count)]
+    table = pyarrow.table(
+        {
+            "text": ["um gato"] * count,
+            "level": levels,
+            "at": pyarrow.array(instants, pyarrow.timestamp("ns", "UTC")),
+            "clock": pyarrow.array(range(count), pyarrow.time64("ns")),
+        }
+    )
+    pyarrow.parquet.write_table(table, tmp_path / "in.parquet")
+    with open_table(tmp_path / "in.parquet", TEXTS) as opened:
+        rows = (row.as_written() for row, _ in opened)
+        write_rows(tmp_path / "out.parquet", opened.header, rows, opened.layout.schema)
+    copy = pyarrow.parquet.read_table(tmp_path / "out.parquet")
+    assert copy.equals(table)
+    assert copy["level"].chunk(0).dictionary.to_pylist() == ["low", "unused", "high"]
+
+
+def test_json_has_null_for_what_is_no_number(tmp_path, capsys):
+    row = ["NaN", float("nan"), [1.5, float("inf")]]
+    write_rows(tmp_path / "out.jsonl", ["a", "b", "c"], [row])
+    assert (tmp_path / "out.jsonl").read_text() == '{"a": "NaN", "b": null, "c": [1.5, null]}\n'
+    show_json(row)
+    assert json.loads(capsys.readouterr().out) == ["NaN", None, [1.5, None]]
 
 
 def test_carriage_returns_and_escapes_survive_a_spreadsheet(tmp_path):
