@@ -5,7 +5,6 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ..text.phrases import is_placeholder
@@ -39,12 +38,14 @@ class Row(NamedTuple):
 
     def at(self, column: int | None) -> Any:
         """One cell, with its format. It is empty if the row or the table has no such column."""
-        return "" if column is None or column >= len(self.cells) else self.as_written()[column]
+        if column is None or column >= len(self.cells):
+            return ""
+        original = self.originals[column] if column < len(self.originals) else None
+        return Styled(self.cells[column], original) if original else self.cells[column]
 
     def as_written(self) -> list[Any]:
         """The cells with their formats, to be copied to an output."""
-        pairs = zip_longest(self.cells, self.originals)
-        return [Styled(cell, original) if original else cell for cell, original in pairs]
+        return list(map(self.at, range(len(self.cells))))
 
 
 def unstyled(cell: Any) -> Any:

@@ -63,8 +63,7 @@ def nltk_texts(name: str) -> Iterator[str]:
         reader = readers.PlaintextCorpusReader(root, r"(?!\.).*\.txt", encoding="latin-1")
     files = reader.fileids()  # Only now does a lazy reader show its class.
     if isinstance(reader, readers.PlaintextCorpusReader):
-        yield from (" ".join(reader.raw(file).split()) for file in files)
-    elif isinstance(reader, readers.TaggedCorpusReader | readers.SyntaxCorpusReader):
-        yield from (re.sub("[=_]", " ", " ".join(words)) for words in reader.sents())
-    else:
-        raise ValueError(refusal)
+        return (" ".join(reader.raw(file).split()) for file in files)
+    if isinstance(reader, readers.TaggedCorpusReader | readers.SyntaxCorpusReader):
+        return (re.sub("[=_]", " ", " ".join(words)) for words in reader.sents())
+    raise ValueError(refusal)

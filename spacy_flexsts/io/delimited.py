@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import dropwhile, islice, pairwise
+from statistics import mode
 
 from .cells import Row
 from .headings import is_heading, is_typed, role_of
@@ -114,8 +115,7 @@ def _separator(source: Source, may_be_one_column: bool) -> str:
 def _evenness(sample: list[tuple[Row, bool]], mark: str) -> float:
     """1 if every row is valid, has the commonest width, and is cut where no punctuation stands."""
     cut = [(row.cells, is_valid) for row, is_valid in sample if len(row.cells) > 1]
-    widths = Counter(len(cells) for cells, _ in cut)
-    commonest = max(widths, key=widths.__getitem__, default=0)
+    commonest = mode(len(cells) for cells, _ in cut) if cut else 0
     faults = ((len(c) != commonest, not is_valid, not _is_tight(c, mark)) for c, is_valid in cut)
     return sum(0.6 ** sum(each) for each in faults) / max(len(sample), 1)
 

@@ -93,19 +93,19 @@ def continues_header(names: Sequence[str], row: Row, below: Sequence[Row]) -> bo
 
 def find_start(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, bool]:
     """Where a table starts among its first filled rows, past any title, and if with a header."""
+    widths = [len(row.filled()) for row in rows]
+    names = [list(filter(is_heading, row.filled())) for row in rows[:10]]
     for i, row in enumerate(rows[:10]):  # Names of several kinds outrank whatever stands above.
-        names = _names(row)
-        is_named = len({*map(role_of, names)}) > 1 and len(names) > len(row.filled()) / 2
+        is_named = len({*map(role_of, names[i])}) > 1 and len(names[i]) > widths[i] / 2
         is_under_data = any(is_typed(above.filled()[:1]) for above in rows[:i])
         if is_named and not is_under_data and is_header(row, rows[i + 1 :]):
             return i, True
-    widths = [len(row.filled()) for row in rows]
     usual = sorted(widths)[len(rows) * 3 // 4]
     for i, row in enumerate(rows[:10]):
         # A title is narrower than the header, or is set off from known names by an empty row.
         is_after_gap = 0 < i <= 3 and row.number > rows[i - 1].number + 1
-        is_set_off = is_after_gap and len(_names(row)) >= min(usual, 2)
-        is_top = is_set_off or max(widths[:i], default=0) < (widths[i] if _names(row) else 2)
+        is_set_off = is_after_gap and len(names[i]) >= min(usual, 2)
+        is_top = is_set_off or max(widths[:i], default=0) < (widths[i] if names[i] else 2)
         is_wide = widths[i] >= min(usual, 2) or (usual == 2 and is_blank(row.cells[0]))
         if is_top and is_wide and is_header(row, rows[i + 1 :]):
             return i, True
@@ -115,13 +115,9 @@ def find_start(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, bool]:
     return start, False
 
 
-def _names(row: Row) -> list[Any]:
-    return [cell for cell in row.filled() if is_heading(cell)]
-
-
 def looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     """Known names make a header, and so do labels that are unlike all that stands under them."""
-    filled, names = row.filled(), _names(row)
+    filled, names = row.filled(), list(filter(is_heading, row.filled()))
     if len(names) >= 2 and len(names) > len(filled) / 2:
         return True
     if as_text(filled[0]) == "0" and is_counter(filled):  # as pandas writes

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..text.knowledge_base import Edge
 from ..text.tokens import normalise
-from .cells import Row, Uncomputed, as_text, is_absent, is_counter
+from .cells import Row, Uncomputed, as_text, is_absent, is_counter, unstyled
 from .columns import Columns
 from .headings import column_of, is_typed, plain_name
 from .layout import Options
@@ -89,8 +89,7 @@ def _rows(table: Table) -> Iterator[tuple[Row, list[str]]]:
     # Unless columns were chosen or left out by name, a row may also go on past the others.
     is_whole = layout.names is None or len(layout.texts) == layout.width
     for row in table.rows():
-        present = [i for i in layout.texts if i < len(row.cells)]
-        cells = [term for i in present for term in _terms_in(row.cells[i], layout.name(i))]
+        cells = [x for i in layout.texts for x in _terms_in(unstyled(row.at(i)), layout.name(i))]
         cells += row.cells[layout.width :] if is_whole and not table.options.columns else []
         if any(isinstance(cell, Uncomputed) and not is_absent(cell) for cell in cells):
             raise ValueError(f"{table.place(row)}: its formulas have no saved values. Save it.")

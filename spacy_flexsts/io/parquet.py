@@ -72,7 +72,8 @@ def write_parquet(
             pickle.dump(columns, spool)
         types = {name: copied.get(name, _type(kinds[name])) for name in header}
         schema = arrow.schema(types, getattr(source_schema, "metadata", None))
-        end, _ = spool.tell(), spool.seek(0)
+        end = spool.tell()
+        spool.seek(0)
         with parquet.ParquetWriter(path, schema) as writer:
             while spool.tell() < end:
                 group = list(map(_converted, pickle.load(spool).values(), schema.types))

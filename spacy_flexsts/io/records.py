@@ -59,9 +59,8 @@ def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Gri
         return _assin(source)
     if source.suffix in (".yml", ".yaml"):
         return _rasa(source)
-    if source.suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\{\s*"|\[\s*[][{"]', start):
-        return _json(source)
-    return None
+    is_json = re.match(r'\{\s*"|\[\s*[][{"]', start)
+    return _json(source) if is_json or source.suffix in (".json", ".jsonl", ".ndjson") else None
 
 
 def _is_table(start: str) -> bool:

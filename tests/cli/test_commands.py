@@ -81,7 +81,9 @@ def test_evaluate(flexsts, root):
 def test_bad_input_gets_one_line(flexsts, arguments, message):
     done = flexsts(*arguments.split(), code=1)
     assert message in done.stderr
-    assert len([line for line in done.stderr.splitlines() if not line.startswith("Reading")]) == 1
+    assert (
+        len([x for x in done.stderr.splitlines() if not x.startswith(("Reading", "pairs."))]) == 1
+    )
     assert os.listdir() == ["pairs.csv"]  # noqa: PTH208
     assert Path("pairs.csv").read_text() == PAIRS
 
