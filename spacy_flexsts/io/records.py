@@ -2,171 +2,155 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain, dropwhile, islice
-from types import SimpleNamespace
+from collections.abc import Callable, Iterable
+from itertools import chain, count, islice
 from typing import Any
+
+import srsly
+from defusedxml import DefusedXmlException, ElementTree
 
 from .cells import MISSING, Row
 from .delimited import delimited_grid
-from .headings import role_of
-from .layout import BadRows, Grid, Layout, Options
-from .source import Source
-from .workbook import sheet_grids
+from .headings import is_heading
+from .layout import Grid, Layout, Options
+from .source import LONGEST_DOCUMENT, Source
 
-_LONGEST_ARRAY = 2**30
+_STSB_NAMES = "genre file year id score sentence1 sentence2 source1 source2".split()
+_RASA_ENTITY = re.compile(r"\[([^][]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{[^]]*\])")
 
 
 def grids(source: Source, options: Options, *, may_be_one_column: bool) -> list[Grid]:
     """The tables that a file may hold, the likeliest first. Content counts before extension."""
     magic = source.head(4)
     if magic == b"PK\x03\x04":
-        return sheet_grids(source, options.sheet)
+        from .workbook import sheet_grids
+
+        return list(sheet_grids(source, options.sheet))
     if magic == b"\xd0\xcf\x11\xe0":
         raise ValueError(f"{source.name} is an old or encrypted Excel file. Save it as XLSX.")
     if options.sheet is not None:
         raise ValueError(f"{source.name} is no XLSX file, so it has no sheets. Drop --sheet.")
     if magic == b"PAR1":
-        return [_parquet(source)]
+        from .parquet import parquet_grid
+
+        return [parquet_grid(source)]
+    found = None if options.separator else _text_grid(source, options, may_be_one_column)
+    layout, rows = found or delimited_grid(source, options, may_be_one_column=may_be_one_column)
+    return [Grid(layout._replace(encoding=source.encoding), rows)]
+
+
+def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Grid | None:
+    """None for CSV and its kin."""
     start = source.head(4096).decode(source.encoding, "ignore").lstrip("\ufeff \t\r\n")
-    if options.separator or source.suffix in (".csv", ".tsv") or not start:
-        return [delimited_grid(source, options, may_be_one_column=may_be_one_column)]
-    if source.suffix == ".txt" and may_be_one_column and not options.columns:
-        names = start.splitlines()[0].split("\t")
-        if len(names) == 1 or "text" not in map(role_of, names):
-            return [_plain_text(source)]
+    is_page = re.match(r"(?i)<(?:!doctype html|html|head|meta|table)\b", start)
+    if is_page or source.suffix in (".md", ".html", ".htm", ".rtf"):
+        raise ValueError(
+            f"{source.name} is markup, such as a web page or Markdown. Save its table as XLSX or "
+            "CSV, or give --separator none to take each line as a text."
+        )
+    if re.match(r"main-\w+\t[\w.-]+\t\d{4}", start):  # Some of its rows go on to name sources.
+        rows = [line.rstrip("\r\n").split("\t") for line in source.lines()]
+        return _numbered(Layout("STS Benchmark", names=_STSB_NAMES, scale=(0, 5)), lambda: rows)
+    if source.suffix in (".csv", ".tsv") or not start:
+        return None
+    if source.suffix == ".txt" and may_be_one_column and not (options.columns or _is_table(start)):
+        return _numbered(Layout("text"), lambda: ([x.rstrip("\r\n")] for x in source.lines()))
     if source.suffix == ".xml" or start.startswith(("<?xml", "<entail", "<!DOC")):
-        names = ["id", "entailment", "similarity", "t", "h"]
-        layout = Layout(
-            format="ASSIN XML", unit="pair", encoding=source.encoding, names=names, scale=(1, 5)
-        )
-        return [Grid(layout, lambda bad: _assin_rows(source))]
-    if source.suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\{\s*"|\[\s*[][{"]', start):
-        return [_json_array(source, options) if start[0] == "[" else _json_lines(source, options)]
-    return [delimited_grid(source, options, may_be_one_column=may_be_one_column)]
+        return _assin(source)
+    if source.suffix in (".yml", ".yaml"):
+        return _rasa(source)
+    is_json = re.match(r'\{\s*"|\[\s*[][{"]', start)
+    return _json(source) if is_json or source.suffix in (".json", ".jsonl", ".ndjson") else None
 
 
-def _plain_text(source: Source) -> Grid:
-    return Grid(
-        Layout(format="text", encoding=source.encoding),
-        lambda bad: (Row(i, [line.rstrip("\r\n")]) for i, line in enumerate(source.lines(), 1)),
-    )
+def _is_table(start: str) -> bool:
+    """Whether a .txt file opens with a header, or has a tab inside most of its lines."""
+    lines = [line.strip() for line in start.splitlines() if line.strip()] or [""]
+    names = sum(map(is_heading, re.split("[\t,;|]", lines[0])))
+    return names + ("\t" in lines[0]) > 1 or sum("\t" in x for x in lines) > len(lines) / 2
 
 
-def _json_lines(source: Source, options: Options) -> Grid:
-    def values(bad: BadRows) -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(source.lines(), 1):
-            try:
-                yield number, json.loads(line) if line.strip() else {}
-            except (ValueError, RecursionError) as error:
-                problem = getattr(error, "msg", "too long a number or too deep")
-                bad.report(
-                    f"{source.name}, line {number}: broken JSON ({problem}); "
-                    "it must be one array, or one object a line."
-                )
-
-    found = [value for _, value in islice(values(BadRows(options.bad.skip)), 2) if value]
-    if source.suffix == ".json" and len(found) == 1 and not _is_record(found[0]):
-        raise ValueError(f"{source.name} holds one object. Save its rows as an array of objects.")
-    return _objects(source, options, values, "JSONL", "line")
+def _json(source: Source) -> Grid:
+    opening = list(islice(filter(str.strip, source.lines(longest=LONGEST_DOCUMENT)), 2))
+    are_objects = opening[1:] and isinstance(_parsed(opening[0]), dict)
+    if are_objects or (source.suffix in (".jsonl", ".ndjson") and opening[0].lstrip()[0] != "["):
+        return _objects(Layout("JSONL"), lambda: map(_parsed, source.lines()))
+    items = _items(source, _parsed(source.text()))
+    if any(isinstance(item, dict) for item in items):
+        return _objects(Layout("JSON", "item"), lambda: items)
+    rows = [item if isinstance(item, list) else [item] for item in items]
+    return _numbered(Layout("JSON", "item"), lambda: rows)
 
 
-def _is_record(value: Any) -> bool:
-    """Whether a lone object is one row, and not a whole table or a mapping."""
-    items = value.items() if isinstance(value, dict) else ()
-    return any(role_of(key) and isinstance(cell, str) for key, cell in items)
-
-
-def _json_array(source: Source, options: Options) -> Grid:
-    text = "".join(source.lines(longest=_LONGEST_ARRAY))
+def _parsed(text: str) -> Any:
+    """The value, or else the error."""
     try:
-        items = list(enumerate(json.loads(text), 1))
+        return json.loads(text.rstrip() or "{}")
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{source.name}: broken JSON ({error}). Repair it there.") from None
-    if any(isinstance(item, dict) for _, item in items):
-        return _objects(source, options, lambda bad: iter(items), "JSON", "item")
-    rows = [Row(number, item if isinstance(item, list) else [item]) for number, item in items]
-    return Grid(
-        Layout(format="JSON", unit="item", encoding=source.encoding), lambda bad: iter(rows)
-    )
+        return error
 
 
-def _objects(
-    source: Source,
-    options: Options,
-    values: Callable[[BadRows], Iterator[tuple[int, Any]]],
-    format: str,
-    unit: str,
-) -> Grid:
+def _items(source: Source, document: Any) -> list[Any]:
+    """A JSON document's rows: itself, the one array of objects in it, or pandas' columns."""
+    if isinstance(document, list):
+        return document
+    if isinstance(document, Exception):
+        raise ValueError(f"{source.name}: broken JSON ({document}). Repair it there.")
+    parts = list(document.values()) if isinstance(document, dict) else []
+    arrays = [part for part in parts if isinstance(part, list) and {*map(type, part)} == {dict}]
+    if len(arrays) == 1:
+        return arrays[0]
+    if parts and all(isinstance(part, dict) and all(map(str.isdecimal, part)) for part in parts):
+        keys = dict.fromkeys(chain(*parts))
+        return [{name: column.get(key) for name, column in document.items()} for key in keys]
+    if parts and source.suffix != ".json" and not any(isinstance(p, list | dict) for p in parts):
+        return [document]  # JSONL of one line
+    raise ValueError(f"{source.name} holds one object. Save its rows as an array of objects.")
+
+
+def _objects(layout: Layout, values: Callable[[], Iterable[Any]]) -> Grid:
     """Every key of any object is a column."""
+    keys = list({key: None for value in values() if isinstance(value, dict) for key in value})
 
-    def objects(bad: BadRows) -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, value in values(bad):
-            if isinstance(value, dict):
-                yield number, value
-            else:
-                bad.report(f"{source.name}, {unit} {number}: each {unit} must be one JSON object.")
+    def row(number: int, value: Any) -> Row:
+        if isinstance(value, dict):
+            return Row(number, [value.get(key, MISSING) for key in keys])
+        cause = getattr(value, "msg", f"each {layout.unit} must be one object")
+        return Row(number, [], problem=f"broken JSON ({cause}).")
 
-    keys = list({key: None for _, value in objects(BadRows(options.bad.skip)) for key in value})
-    return Grid(
-        Layout(format=format, unit=unit, encoding=source.encoding, names=keys),
-        lambda bad: (
-            Row(i, [value.get(key, MISSING) for key in keys]) for i, value in objects(bad)
-        ),
-    )
+    return Grid(layout._replace(names=keys), lambda: map(row, count(1), values()))
 
 
-def require_pyarrow() -> Any:
+def _rasa(source: Source) -> Grid:
+    """The examples of Rasa's training data, without their entities' markup."""
+    text, rows = source.text(), []
     try:
-        import pyarrow.parquet
-    except ImportError:
-        raise ImportError("Parquet needs pyarrow. Run: pip install pyarrow") from None
-    return pyarrow
+        for block in (block for block in srsly.yaml_loads(text)["nlu"] if "intent" in block):
+            given = block["examples"]
+            listed = isinstance(given, list)
+            texts = [x["text"] for x in given] if listed else re.findall(r"(?m)^\s*- *(.*)", given)
+            rows += [[block["intent"], _RASA_ENTITY.sub(r"\1", each).strip()] for each in texts]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise ValueError(f"{source.name} is not Rasa's NLU data. Save it as CSV.") from None
+    return _numbered(Layout("Rasa", "example", names=["intent", "text"], entry=0), lambda: rows)
 
 
-def _parquet(source: Source) -> Grid:
-    arrow = require_pyarrow()
-    damaged = f"{source.name} is a damaged Parquet file. Get it again."
+def _assin(source: Source) -> Grid:
     try:
-        file = arrow.parquet.ParquetFile(source.file)
-    except (arrow.ArrowException, OSError):
-        raise ValueError(damaged) from None
-
-    def rows(bad: BadRows) -> Iterator[Row]:
-        batches = (
-            zip(*(c.to_pylist() for c in b.columns), strict=True) for b in file.iter_batches(1_000)
-        )
-        try:
-            yield from (Row(i, list(row)) for i, row in enumerate(chain.from_iterable(batches), 1))
-        except (arrow.ArrowException, OSError):
-            raise ValueError(damaged) from None
-
-    schema = file.schema_arrow
-    return Grid(Layout(format="Parquet", unit="row", names=schema.names, schema=schema), rows)
-
-
-def _assin_rows(source: Source) -> Iterator[Row]:
-
-    from defusedxml import DefusedXmlException, ElementTree
-
-    filled = dropwhile(str.isspace, source.lines())
-    lines = chain([next(filled).lstrip()], filled)
-    decoded = SimpleNamespace(read=lambda size: next(lines, ""))
-    number = 0
-    try:
-        events = ElementTree.iterparse(decoded, events=("start", "end"))
-        _, root = next(events)
-        for event, element in events:
-            if event == "end" and element.tag.lower() == "pair":
-                number += 1
-                texts = {child.tag.lower(): "".join(child.itertext()) for child in element}
-                fields = {name.lower(): value for name, value in element.items()}
-                cells = [fields.get(name, "") for name in ("id", "entailment", "similarity")]
-                yield Row(number, [*cells, texts.get("t", MISSING), texts.get("h", MISSING)])
-                root.clear()
+        root = ElementTree.fromstring(source.text().lstrip())
     except DefusedXmlException:
         raise ValueError(f"{source.name} declares XML entities. Remove them.") from None
     except ElementTree.ParseError as error:
         raise ValueError(f"{source.name}: broken XML, {error}. Repair it there.") from None
-    if not number and len(root):
+    names, rows = ["id", "entailment", "similarity", "t", "h"], list[list[Any]]()
+    for pair in (element for element in root.iter() if element.tag.lower() == "pair"):
+        parts = [*pair.items(), *((child.tag, "".join(child.itertext())) for child in pair)]
+        fields = dict.fromkeys(names[:3], "") | {name.lower(): value for name, value in parts}
+        rows.append([fields.get(name, MISSING) for name in names])
+    if len(root) and not rows:
         raise ValueError(f"{source.name} has no <pair> elements. XML must be in ASSIN's format.")
+    return _numbered(Layout("ASSIN XML", "pair", names=names, scale=(1, 5)), lambda: rows)
+
+
+def _numbered(layout: Layout, cells: Callable[[], Iterable[list[Any]]]) -> Grid:
+    return Grid(layout, lambda: map(Row, count(1), cells()))

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -13,14 +14,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from charset_normalizer import from_bytes
+import chardet
 
 MOST_EXPANSION = 200
 """How many times its size a compressed file may grow to, once it is past `FREE_EXPANSION`."""
 FREE_EXPANSION = 256 * 2**20
-LONGEST_LINE = 16_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+LONGEST_LINE, LONGEST_DOCUMENT = 16_000_000, 2**30
+_LEGACY = ("cp1252", "mac-roman", "cp850")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_LEGACY)
+_ODDS = {"cp1252": 1.25}  # By far the commonest of its kind, and a few accents fit any of them.
 _DECIDING_BYTES = 2**23
+_FAR_FROM_ACCENTS = re.compile(rb"(?<=[\1-\x7f]{8})[\1-\x7f]+(?=[\1-\x7f]{8})")
+_UTF8_LETTER = re.compile(rb"\xc3[\x87\xa0-\xbf]|\xe2\x80[\x90-\xa6]")
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
@@ -49,13 +54,26 @@ class Source:
         if self.given_encoding:
             return self.given_encoding
         start = self.head(_DECIDING_BYTES) + self.file.readline(LONGEST_LINE).removesuffix(b"\n")
-        # The small numbers stop it from judging how tidy the text is: users' text need not be.
-        match = from_bytes(
-            start, steps=1, chunk_size=1, threshold=9, cp_isolation=_ENCODINGS
-        ).best()
-        if match is None:
-            raise ValueError(f"{self.name} is not UTF-8, UTF-16 or cp1252. Give its --encoding.")
-        return match.encoding.replace("_", "-")
+        # chardet weighs only its first 16 kB, and obeys a charset that a text happens to name.
+        sample = _FAR_FROM_ACCENTS.sub(b"", start)
+        found = chardet.detect_all(
+            sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+        )
+        best = max(found, key=lambda e: e["confidence"] * _ODDS.get(e["encoding"] or "", 1))
+        name = best["encoding"] or "utf-8"
+        # Damaged UTF-8 is left for `lines` to refuse: another encoding would garble every row.
+        is_legacy = name in _LEGACY and not _UTF8_LETTER.search(sample)
+        return name if is_legacy or name.startswith("utf-16") else "utf-8"
+
+    @contextmanager
+    def damage_explained(self, kind: str, *errors: type[Exception]) -> Iterator[None]:
+        try:
+            yield
+        except errors as error:
+            raise OSError(f"{self.name} is a damaged {kind} ({error}). Export it again.") from None
+
+    def text(self) -> str:
+        return "".join(self.lines(longest=LONGEST_DOCUMENT))
 
     def lines(self, errors: str = "strict", longest: int = LONGEST_LINE) -> Iterator[str]:
         """The lines, with their endings."""
@@ -70,10 +88,11 @@ class Source:
                         f"{longest:,} characters. Check the file, or give its --encoding."
                     )
                 yield line.removeprefix("\ufeff")
-        except UnicodeError:
+        except UnicodeError as error:
+            number += 1 + getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
             raise ValueError(
-                f"{self.name}, after line {number}: the text is not {encoding}. "
-                "Save it as UTF-8, or give its --encoding."
+                f"{self.name}, line {number}: the text is not {encoding}, so it may be cut or come "
+                "from another file. Repair it, or give the file's --encoding."
             ) from None
         finally:
             if not self.file.closed:
@@ -85,11 +104,10 @@ def open_source(path: Path | str, encoding: str | None = None) -> Iterator[Sourc
     """Open a path, or standard input for "-"."""
     path = Path(path)
     name = "standard input" if str(path) == "-" else str(path)
-    if encoding:
-        try:
-            "text".encode(encoding)
-        except LookupError:
-            raise ValueError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
+    try:
+        "text".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
     with ExitStack() as stack:
         file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
         if str(path) == "-" or not file.seekable():
@@ -98,18 +116,10 @@ def open_source(path: Path | str, encoding: str | None = None) -> Iterator[Sourc
             file = spooled
         source = Source(name, Path(path.name.lower().removesuffix(".gz")).suffix, file, encoding)
         if source.head(2) == b"\x1f\x8b":
-            source.file = _gunzipped(name, file)
-            stack.callback(source.file.close)
+            file.seek(0)  # All of it is checked first, so that damage or a bomb wastes no work.
+            source.file = stream = io.BufferedReader(gzip.GzipFile(fileobj=file, mode="rb"))
+            stack.callback(stream.close)
+            with source.damage_explained("gzip file", gzip.BadGzipFile, EOFError, zlib.error):
+                while stream.read(2**20):
+                    check_expansion(name, file.tell(), stream.tell())
         yield source
-
-
-def _gunzipped(name: str, file: IO[bytes]) -> IO[bytes]:
-    """Check the whole stream first, so that damage or a bomb is refused before any work."""
-    file.seek(0)
-    stream = gzip.GzipFile(fileobj=file, mode="rb")
-    try:
-        while stream.read(2**20):
-            check_expansion(name, file.tell(), stream.tell())
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"{name} is a damaged gzip file ({error}). Get it again.") from None
-    return io.BufferedReader(stream)

@@ -1,7 +1,6 @@
 """Write rows in the format that a path's extension names, atomically."""
 
 import csv
-import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -12,24 +11,22 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ..explain.terminal import printable
 from ..storage import replacing
-from .cells import MISSING, Styled, as_text
+from .cells import MISSING, NOT_IN_XML, as_json, as_text, unstyled
 from .headings import role_of
-from .parquet import write_parquet
-from .workbook_writer import NOT_IN_XML, write_xlsx
+from .layout import Layout
 
 Rows = Iterable[Sequence[Any]]
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
-_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[-+]\d*+(?:[.,\s]\d{3})*+[.,]?\d*+(?:[eE][-+]?\d+)? ?%?")
 
 
 def new_names(names: Sequence[str], taken: Iterable[Any]) -> list[str]:
     """Names for added columns that none of the user's own has: sts, or else sts_new."""
-    used, found = set(taken), []
+    used, found = set(taken), list[str]()
     for name in names:
-        while name in used:
+        while name in used or name in found:
             name += "_new"
         found.append(name)
-        used.add(name)
     return found
 
 
@@ -50,9 +47,13 @@ def write_rows(path: Path | None, header: Sequence[str], rows: Rows, schema: Any
     suffix = path.suffix.lower()
     with replacing(path) as scratch:
         if suffix == ".xlsx":
+            from .workbook import write_xlsx
+
             write_xlsx(scratch, header, rows)
         elif suffix == ".parquet":
-            write_parquet(scratch, distinct_keys(header), map(_values, rows), schema)
+            from .parquet import write_parquet
+
+            write_parquet(scratch, distinct_keys(header), rows, schema)
         else:
             with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
                 if suffix in (".json", ".jsonl"):
@@ -62,26 +63,20 @@ def write_rows(path: Path | None, header: Sequence[str], rows: Rows, schema: Any
 
 
 def write_submission(
-    path: Path,
-    header: Sequence[str],
-    texts: Sequence[int],
-    rows: Rows,
-    entailment: Callable[[str], str] | None = None,
+    path: Path, layout: Layout, rows: Rows, entailment: Callable[[str], str] | None = None
 ) -> None:
     """ASSIN's XML. The cell after a row's own is its score, which goes onto the scale of 1 to 5.
 
     With `entailment`, that gives ASSIN's name for the relation in the last cell.
     """
-    ids = [i for i, name in enumerate(header) if role_of(name) == "id"]
+    ids = [i for i in range(layout.width) if role_of(layout.name(i)) == "id"]
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="utf-8"?>\n<entailment-corpus>\n')
         for number, row in enumerate(rows, 1):
-            key, t, h = (
-                NOT_IN_XML.sub("\ufffd", as_text(cell))
-                for cell in (row[ids[0]] if ids else number, *(row[i] for i in texts))
-            )
+            cells = (row[ids[0]] if ids else number, *(row[i] for i in layout.texts))
+            key, t, h = (NOT_IN_XML.sub("\ufffd", as_text(cell)) for cell in cells)
             relation = f' entailment="{entailment(row[-1])}"' if entailment else ""
-            score = 1 + 4 * row[len(header)]
+            score = 1 + 4 * row[layout.width]
             file.write(
                 f'  <pair{relation} id={quoteattr(key)} similarity="{score:.6f}">\n'
                 f"    <t>{escape(t)}</t>\n    <h>{escape(h)}</h>\n  </pair>\n"
@@ -89,14 +84,10 @@ def write_submission(
         file.write("</entailment-corpus>\n")
 
 
-def _values(row: Sequence[Any]) -> list[Any]:
-    return [cell.as_code() or cell.value if isinstance(cell, Styled) else cell for cell in row]
-
-
 def _inert(cell: Any) -> str:
     """A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text."""
-    text, (value,) = as_text(cell), _values([cell])
-    is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
+    text = as_text(cell)
+    is_formula = isinstance(unstyled(cell), str) and text.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula and not _NUMBER.fullmatch(text) else text
 
 
@@ -113,9 +104,6 @@ def _delimited(file: TextIO, header: Sequence[str], rows: Rows, delimiter: str) 
 def _json(file: TextIO, keys: Sequence[str], rows: Rows, *, as_array: bool) -> None:
     file.write("[\n" if as_array else "")
     for number, row in enumerate(rows):
-        record = {
-            k: cell for k, cell in zip(keys, _values(row), strict=True) if cell is not MISSING
-        }
-        file.write("," if as_array and number else "")
-        file.write(json.dumps(record, ensure_ascii=False, default=as_text) + "\n")
+        record = {k: unstyled(c) for k, c in zip(keys, row, strict=True) if c is not MISSING}
+        file.write(("," if as_array and number else "") + as_json(record) + "\n")
     file.write("]\n" if as_array else "")
