@@ -44,7 +44,7 @@ def symbolic(
 
 
 def learned(*systems: Any) -> Learned:
-    if not systems or not all(hasattr(system, "compare") for system in systems):
+    if not systems or not all(hasattr(system, "measure_pairs") for system in systems):
         raise ValueError("flexsts.Learned.v1 needs one system a feature, each in a * section.")
     return Learned(systems)
 

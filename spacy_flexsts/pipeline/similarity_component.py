@@ -59,7 +59,7 @@ class SimilarityComponent(Component):
         override_similarity: bool,
         languages: Sequence[str] | None = None,
     ) -> None:
-        if system is not None and (encoder or not hasattr(system, "compare")):
+        if system is not None and (encoder or not hasattr(system, "measure_pairs")):
             raise ValueError(
                 'system must be a block such as {"@misc": "flexsts.Symbolic.v1", ...}, and '
                 "encoder goes only with the default system. Set one of the two."
