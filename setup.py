@@ -15,16 +15,11 @@ from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("spacy_flexsts")
 COMPILED = {
-    ".": "batching memo rules",
-    "analysis": "analyser calendar exact_tokens grammar lexicon numbers phrases quantities reading "
-    "terms tokens values wordnet",
-    "words": "abbreviations alignment embedder grid linking phrase_links profile relations "
-    "similarities weighting",
-    "differences": "conflict context edits minimal names polarity roles small_words substitutions "
-    "swaps values",
-    "texts": "comparison evidence features meaning sentences",
-    "relations": "cues features inputs relator remainders",
-    "explain": "excerpts",
+    ".": "batching memo",
+    "text": "analyser courtesy embedder exact_tokens grammar lexicon numbers phrases profile sameness "
+    "terms thesaurus tokens",
+    "compare": "abbreviations alignment comparison evidence features linking matching phrase_links rules",
+    "compare/conflicts": "conflict edits finders minimal polarity roles",
 }
 # The build has none of the package's dependencies, so their types are unknown to it.
 MYPY_FLAGS = [

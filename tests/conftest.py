@@ -6,6 +6,7 @@ import spacy
 from hypothesis import settings
 
 from spacy_flexsts.model import DEFAULT
+from spacy_flexsts.papers.filtering import PapersAnalyser
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -73,7 +74,8 @@ def knowledge():
 
 @pytest.fixture(scope="session")
 def analyse(knowledge):
-    return {lang: each.analyser for lang, each in knowledge.items()}
+    """The papers' analysis, on which the default system's builds."""
+    return {lang: each.analysers[PapersAnalyser] for lang, each in knowledge.items()}
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
-"""Model 1 stays as it was released, and a second model can stand beside it."""
+"""What each release saved still opens. `released.json` has what that release made of it."""
 
-import dataclasses
 import json
 import shutil
 
@@ -10,153 +9,140 @@ import spacy
 from typer.testing import CliRunner
 
 import spacy_flexsts
-from spacy_flexsts import Index, models
+from spacy_flexsts import Index, storage
 from spacy_flexsts.cli import app
-from spacy_flexsts.compare.meaning import Meaning
-from spacy_flexsts.model import DEFAULT
 
 A, B = "esqueci a senha", "Como recupero a minha senha?"
-SCORE, HIT = 0.459767, 0.513652  # as the first release gave them
-V1, V2, OTHER = (
-    {"system": {"@misc": name}}
-    for name in ("flexsts.Meaning.v1", "flexsts.Meaning.v2", "test.Meaning.v2")
-)
-
-
-@pytest.fixture(scope="module")
-def second(tmp_path_factory):
-    """Model 1 with its vectors shuffled."""
-    folder = tmp_path_factory.mktemp("model")
-    for file in (*DEFAULT.knowledge("pt").files.values(), DEFAULT.head_path("pt")):
-        shutil.copy(file, folder)
-    matrix = np.load(folder / "vectors-pt.npy")
-    np.save(folder / "vectors-pt.npy", np.random.default_rng(0).permutation(matrix))
-    model = dataclasses.replace(DEFAULT, name="test.Meaning.v2", folder=folder)
-    spacy.registry.misc(model.name, func=lambda: Meaning(model))
-    return model
+NAMED = [{}, *({"system": {"@misc": f"flexsts.Meaning.{name}"}} for name in ("v1", "v2"))]
+FOLDERS = ["format-1", "format-2", "format-2-model-2", "format-3"]
 
 
 @pytest.fixture
-def new_default(second, monkeypatch):
-    monkeypatch.setattr(models, "DEFAULT", second)
-    monkeypatch.setitem(models.MODELS, second.name, second)
+def saved(root):
+    return root / "tests/saved"
 
 
-@pytest.fixture
-def format_1(root):
-    return root / "tests/saved/format-1"
+def released(folder):
+    return json.loads((folder / "released.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("lang", ["pt", "en"])
-def test_model_1_gives_the_scores_of_its_release(root, format_1, make, sample, lang):
-    pairs = [row[:2] for row in sample[lang]]
-    for line in map(
-        json.loads, (root / "tests/checks/ordering.jsonl").read_text("utf-8").splitlines()
-    ):
-        if line["lang"] == lang:
-            pairs += [(line["anchor"], line["closer"]), (line["anchor"], line["farther"])]
-    expected = json.loads((format_1 / "bare-scores.json").read_text())[lang]
-    scores = make(lang, config=V1).get_pipe("flexsts_similarity").score_pairs(pairs)
-    assert scores == pytest.approx(expected, abs=1e-4)
+def component(folder):
+    return spacy.load(folder / "pipeline").get_pipe("flexsts_similarity")
 
 
-def test_model_1_keeps_its_files():
-    assert [DEFAULT.checksum(lang)[:16] for lang in ("pt", "en")] == [
-        "ae18c25b8304c6fb",
-        "4028585e9798e555",
-    ]
-    with pytest.raises(dataclasses.FrozenInstanceError):
-        DEFAULT.rules.matched = 0.5
+@pytest.mark.parametrize("name", FOLDERS)
+def test_a_fitted_pipeline_scores_about_as_it_did(saved, sample, name, tmp_path):
+    sts, (*texts, gold) = component(saved / name), zip(*sample["pt"], strict=True)
+    before, after = released(saved / name)["scores"], sts.score_pairs(zip(*texts, strict=True))
+    assert np.abs(after - before).mean() < 0.06
+    assert np.corrcoef(after, gold)[0, 1] > np.corrcoef(before, gold)[0, 1] - 0.02
+    sts.nlp.to_disk(tmp_path / "pipeline")
+    assert component(tmp_path).score_pairs(zip(*texts, strict=True)).tolist() == after.tolist()
 
 
-def test_two_models_side_by_side(make, sts, second, tmp_path):
-    first, other = make("pt", config=V1), make("pt", terms={}, config=OTHER)
-    scores = [sts(nlp, A, B) for nlp in (first, other, first)]
-    assert scores[0] == scores[2] == pytest.approx(SCORE, abs=1e-4)
-    assert abs(scores[1] - SCORE) > 0.02
-    other.to_disk(tmp_path)
-    assert sts(spacy.load(tmp_path), A, B) == scores[1]
+@pytest.mark.parametrize("name", FOLDERS[:2])
+def test_what_was_loaded_is_kept(saved, name):
+    sts = component(saved / name)
+    expected = json.loads((saved / name / "expected.json").read_text("utf-8"))["neighbours"]
+    assert [
+        word for word, _ in sts.nlp.get_pipe("flexsts_vectors").neighbours("senha", 3)
+    ] == expected
+    assert sts._graph.concepts == ["gato", "animal"]
+    assert sts.score_pairs([("a NF", "a nota fiscal")]) == [1]
 
 
-def test_other_data_under_one_name_is_refused(make, second, tmp_path, monkeypatch):
-    monkeypatch.setattr(models, "DEFAULT", DEFAULT)
-    make("pt").to_disk(tmp_path / "nlp")
-    Index(make("pt"), [B]).save(tmp_path / "index")
-    monkeypatch.setattr(models, "DEFAULT", dataclasses.replace(second, name=DEFAULT.name))
-    with pytest.raises(ValueError, match=r"flexsts\.Meaning\.v1.*checksums differ"):
-        spacy.load(tmp_path / "nlp")
-    with pytest.raises(ValueError, match="checksums differ"):
-        Index.load(make("pt"), tmp_path / "index")
+@pytest.mark.parametrize("name", FOLDERS[2:])
+def test_a_fitted_relation_agrees_with_its_old_self(saved, sample, name):
+    found = component(saved / name).relate_pairs(row[:2] for row in sample["pt"])
+    is_equivalent = np.array([each.label == "equivalent" for each in found])
+    assert np.mean(is_equivalent == released(saved / name)["equivalent"]) >= 0.88
 
 
-def test_another_model_is_refused_by_name(make, second, format_1):
-    saved = make("pt", config=OTHER).get_pipe("flexsts_similarity").to_bytes()
-    with pytest.raises(ValueError, match=r"test\.Meaning\.v2, which this release lacks"):
-        make("pt").get_pipe("flexsts_similarity").from_bytes(saved)
-    with pytest.raises(ValueError, match=r"saved with the model flexsts\.Meaning\.v1"):
-        make("pt", config=V2).get_pipe("flexsts_similarity").from_bytes(
-            (format_1 / "bare-similarity.npz").read_bytes()
+@pytest.mark.parametrize("name", FOLDERS[2:])
+def test_a_teachers_lessons_keep_their_effect(saved, sample, make, name):
+    """They move each text's vector the way that they did."""
+    texts = [row[0] for row in sample["pt"][:8]]
+    bare = make("pt", config={"languages": ["pt", "en"]}).get_pipe("flexsts_similarity")
+    moved = component(saved / name).embed(texts) - bare.embed(texts)
+    assert np.corrcoef(moved[:, :16].ravel(), released(saved / name)["moved"])[0, 1] > 0.9
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_an_index_keeps_all_that_it_was_given(saved, name, tmp_path):
+    nlp = component(saved / name).nlp
+    Index.load(nlp, saved / name / "index.npz").save(tmp_path / "index")
+    for path in (saved / name / "index.npz", tmp_path / "index"):
+        index = Index.load(nlp, path)
+        assert [list(index[key]) for key in index] == released(saved / name)["records"]
+        assert (
+            index.search("cadê a nota fiscal")[0].text
+            == index["nota" if "nota" in index else 1].text
         )
-    with pytest.raises(ValueError, match=r"built with the model flexsts\.Meaning\.v1"):
-        Index.load(make("pt", config=V2), format_1 / "bare-index.npz")
+    with pytest.raises(ValueError, match="another pipeline"):
+        Index.load(spacy.blank("pt").add_pipe("flexsts_similarity").nlp, path)
 
 
-@pytest.mark.parametrize("config", [{}, V2])
-def test_naming_the_default_changes_nothing_for_an_index(make, tmp_path, config):
-    for builder in ({}, V2):
-        Index(make("pt", config=builder), [B]).save(tmp_path / "index")
-        assert Index.load(make("pt", config=config), tmp_path / "index").search(A)[0].text == B
+def test_an_index_of_another_model_is_built_again(bare, tmp_path):
+    Index(bare["pt"], [B, "Onde fica a loja?"]).save(tmp_path / "index")
+    state = storage.unpack("index", tmp_path / "index")
+    stale = {k: v[::-1] if k.endswith("vectors") else v for k, v in state.items()} | {
+        "checksum": "0"
+    }
+    storage.write_bytes(tmp_path / "stale", storage.pack("index", stale))
+    assert Index.load(bare["pt"], tmp_path / "stale").search(A) == Index.load(
+        bare["pt"], tmp_path / "index"
+    ).search(A)
 
 
-@pytest.mark.parametrize("config", [{}, V1])
-@pytest.mark.parametrize("name", ["bare-index.npz", "named-index.npz"])
-def test_an_index_of_the_first_release_opens(make, format_1, config, name):
-    assert Index.load(make("pt", config=config), format_1 / name).search(A)[0].text == B
-
-
-@pytest.mark.parametrize("terms", [None, {"keep_words": ["de"]}])
-def test_word_vectors_do_not_change_with_the_model(make, sample, terms):
-    text = "Olá, obrigado: pelo menos 3 caixas de C++ por mês, desde ontem"
-    found = []
-    for config in (V1, V2):
-        nlp = make("pt", terms=terms, config=config)
-        vectors = nlp.add_pipe("flexsts_vectors")
-        doc = nlp(text)
-        shipped = [each._.sts_vector.tolist() for each in (doc, doc[2:8], doc[0])]
-        vectors.build([text, text, *(b for _, b, _ in sample["pt"][:20])], dimensions=5)
-        found.append((shipped, vectors.table.words))
-    assert found[0] == found[1]
-
-
-def test_format_1_means_model_1_whatever_the_default(make, sts, format_1, new_default, tmp_path):
-    bare = make("pt")
-    assert abs(sts(bare, A, B) - SCORE) > 0.02
-    bare.get_pipe("flexsts_similarity").from_bytes((format_1 / "bare-similarity.npz").read_bytes())
-    bare.to_disk(tmp_path)
-    assert sts(spacy.load(tmp_path), A, B) == pytest.approx(SCORE, abs=1e-4)
-    assert Index.load(bare, format_1 / "bare-index.npz").search(A)[0].score == pytest.approx(
-        HIT, abs=1e-4
+@pytest.mark.parametrize("config", NAMED)
+def test_either_name_gives_the_default(make, sts, saved, config):
+    nlp = make("pt", config=config)
+    nlp.get_pipe("flexsts_similarity").from_bytes(
+        (saved / "format-1/bare-similarity.npz").read_bytes()
     )
-    expected = json.loads((format_1 / "expected.json").read_text("utf-8"))
-    fitted = spacy.load(format_1 / "pipeline").get_pipe("flexsts_similarity")
-    assert fitted.score_pairs(expected["pairs"]) == pytest.approx(expected["scores"], abs=1e-4)
+    assert sts(nlp, A, B) == sts("pt", A, B)
+    for name in ("bare-index.npz", "named-index.npz"):
+        assert Index.load(nlp, saved / "format-1" / name).search(A)[0].text == B
 
 
-def test_an_old_index_follows_a_new_default_and_keeps_its_model_in_the_cli(
-    make, format_1, new_default
+def test_a_command_opens_an_old_index(saved, tmp_path):
+    path = shutil.copy(saved / "format-1/bare-index.npz", tmp_path)
+    done = CliRunner().invoke(app, ["search", str(path), A, "--json"])
+    assert json.loads(done.stdout)[0]["text"] == B
+
+
+@pytest.mark.parametrize("name", ["dice-index", "dice-index-rounded"])
+@pytest.mark.parametrize("threshold", [2 / 3, 0.6666666667000001])
+def test_an_index_opens_however_a_library_printed_its_floats(
+    saved, make, tmp_path, name, threshold
 ):
-    hits = Index.load(make("pt"), format_1 / "bare-index.npz").search(A)
-    texts, ids, metadata = zip(*((h.text, h.id, h.metadata) for h in hits), strict=True)
-    assert dict(zip(ids, metadata, strict=True)) == {"senha": 1, "nota": 2, "prazo": 3}
-    assert hits == Index(make("pt"), texts, ids=ids, metadata=metadata).search(A)
-    done = CliRunner().invoke(app, ["search", str(format_1 / "bare-index.npz"), A, "--json"])
-    assert json.loads(done.stdout)[0]["score"] == pytest.approx(HIT, abs=1e-4)
+    def dice(threshold):
+        measure = {"@misc": "flexsts.Dice.v1", "threshold": threshold}
+        return make("pt", config={"system": {"@misc": "flexsts.Symbolic.v1", "measure": measure}})
+
+    Index.load(dice(threshold), saved / f"format-1/{name}.npz").save(tmp_path / "index")
+    assert Index.load(dice(2 / 3), tmp_path / "index").search(A)[0].text == B
+    with pytest.raises(ValueError, match="another pipeline"):
+        Index.load(dice(0.67), saved / f"format-1/{name}.npz")
+
+
+def test_a_head_of_another_system_is_refused(saved, make):
+    for name in FOLDERS:
+        state = (saved / name / "pipeline/flexsts_similarity/state.npz").read_bytes()
+        with pytest.raises(ValueError, match="another system"):
+            make("pt", "Dice").get_pipe("flexsts_similarity").from_bytes(state)
+
+
+def test_a_fit_saves_none_of_its_texts(make, sample):
+    sts = make("pt").get_pipe("flexsts_similarity")
+    sts.fit([(f"{a} zurbaquel", b, gold) for a, b, gold in sample["pt"][:30]])
+    assert "zurbaquel" not in repr(storage.unpack("flexsts_similarity", sts.to_bytes()))
 
 
 def test_result_types_can_be_imported(bare):
     index = Index(bare["pt"], [B, B])
     hit, duplicates = index.search(A)[0], index.duplicates()
-    link = hit.explain().links[0]
-    for result in (hit, hit.explain(), link, link.a, duplicates, duplicates.pairs[0]):
+    link, sentence = hit.explain().links[0], hit.relation.sentences_a[0]
+    for result in (hit, hit.explain(), link, link.a, sentence, duplicates, duplicates.pairs[0]):
         assert getattr(spacy_flexsts, type(result).__name__) is type(result)
     assert all(getattr(spacy_flexsts, name).__name__ == name for name in spacy_flexsts.__all__)

@@ -14,7 +14,7 @@ import numpy as np
 from spacy_flexsts.compare.conflicts.edits import Item, items_of
 from spacy_flexsts.storage import Array
 from spacy_flexsts.text.knowledge import Knowledge
-from spacy_flexsts.text.profile import profiles
+from spacy_flexsts.text.profile import profile_of
 from spacy_flexsts.text.terms import Term, unaccented
 from spacy_flexsts.text.vector_table import ModelVectors
 
@@ -266,7 +266,7 @@ class Maker:
 
     def _items(self, text: str) -> list[Item]:
         sentences = self.knowledge.analyser(text).sentences
-        return items_of(profiles(sentences, self.knowledge)[0]) if sentences else []
+        return items_of(profile_of(sentences[0], self.knowledge)) if sentences else []
 
     @property
     def _book(self) -> Phrasebook:

@@ -1,8 +1,8 @@
 """Two sentences with the links between their terms."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
 
 import numpy as np
 from mypy_extensions import mypyc_attr
@@ -12,6 +12,7 @@ from ..text.profile import Profile
 from ..text.thesaurus import SharedConcept
 from . import rules
 
+_HIGHEST: Final = np.maximum.reduce
 Cell = tuple[int, int]
 """The position of a term of a, and that of a term of b."""
 
@@ -52,8 +53,7 @@ class View:
 
     def strengths(self) -> list[float]:
         """For each of its own terms, that of its best link."""
-        best: list[float] = np.maximum.reduce(self._alignment.matrix, int(not self.is_b)).tolist()
-        return best
+        return self._alignment.strengths(self.is_b)
 
     def cell(self, own: int, other: int) -> Cell:
         return (other, own) if self.is_b else (own, other)
@@ -79,13 +79,20 @@ class Alignment:
     a: Profile
     b: Profile
     matrix: Array  # (terms of a, terms of b): the strength of each link
-    by_form: Array  # the same, by form and stem alone
+    by_form: list[Cell]  # the terms with the same form, lemma or stem
     cosines: Array
     unmatched_a: list[int]  # the terms whose form, lemma and stem the other side lacks
     unmatched_b: list[int]
     reasons: dict[Cell, str]  # for each pair of terms that a rule has matched
     antonyms: list[SharedConcept]  # candidates, among the unmatched terms
     phrases: dict[Cell, PhraseLink]
+    _best: list[list[float]] = field(default_factory=list)
+
+    def strengths(self, of_b: bool) -> list[float]:
+        """For each term of one side, that of its best link."""
+        if not self._best:
+            self._best = [_HIGHEST(self.matrix, 1).tolist(), _HIGHEST(self.matrix, 0).tolist()]
+        return self._best[of_b]
 
     @property
     def is_mixed(self) -> bool:

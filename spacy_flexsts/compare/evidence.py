@@ -1,63 +1,93 @@
-"""What the default system's features are computed from, and the shape of a group of them."""
+"""A sentence as the default system prepares it, and what the features are computed from."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
+from ..memo import Lazy
 from ..storage import Array
-from ..text.profile import Profile
+from ..text.profile import profile_of
+from ..text.tables import Tables
+from ..text.terms import Sentence
 from .alignment import Alignment
 from .conflicts.conflict import Conflict
-from .grid import Grid, Terms
-from .phrase_links import Wording
-from .weighting import TermArrays
+from .conflicts.polarity import Polarity
+
+_FLOAT: Final = np.dtype(np.float32)
 
 
-class Side(NamedTuple):
-    """The first sentences of a batch of pairs, or the second ones."""
+@mypyc_attr(acyclic=True)
+class Prepared:
+    """All that a sentence brings to a comparison, whatever it is compared with."""
 
-    terms: Terms
-    profiles: Sequence[Profile]
-    wordings: Sequence[Wording]
-    arrays: TermArrays
-    by_meaning: Array  # for each term, the strength of its best link
-    by_form: Array  # the same, by form and stem alone
+    def __init__(self, sentence: Sentence, tables: Tables) -> None:
+        knowledge, words = tables.knowledge, sentence.words
+        self.profile = profile_of(sentence, knowledge)
+        known = knowledge.vectors.entries
+        entries = [known[word.norm, word.lemma, word.base, word.stem] for word in words]
+        repeats: dict[str, int] = {}
+        for word in words:
+            repeats[word.stem] = repeats.get(word.stem, 0) + 1
+        # Terms with one stem share one weight, so repeating a word adds nothing.
+        self.rarity = [word.weight / repeats[word.stem] for word in words]
+        self.salience = [entries[i].salience / repeats[words[i].stem] for i in range(len(words))]
+        self.trigrams = {trigram for entry in entries for trigram in entry.trigrams}
+        self.without_vectors = [i for i in range(len(words)) if not entries[i].has_vector]
+        self.embedder = embedder = tables.embedder
+        joined = b"".join([entry.direction for entry in entries])
+        self.directions: Array = np.ndarray((len(words), embedder.dimensions), _FLOAT, joined)
+        self.tokens = embedder.tokens(sentence)  # as written, with offsets into the whole text
+        norms = [token.word.norm for token in self.tokens]
+        self.phrases = embedder.phrases(norms)  # by the position of their first token
+        self.vector: Array = embedder.sum(norms + list(self.phrases.values()))
 
-    def rarity_of(self, shares: Array | float) -> Array:
-        """For each sentence, the sum of a share of each term's rarity."""
-        return self.terms.sums(self.arrays.rarity * shares)
+
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class Side:
+    """One sentence of a pair. The lists have a number for each term."""
+
+    prepared: Prepared
+    by_meaning: list[float]  # the strength of its best link
+    by_form: list[float]  # the same, by form and stem alone
 
 
-class Evidence(NamedTuple):
-    """A batch of pairs."""
+@mypyc_attr(acyclic=True)
+class Evidence:
+    def __init__(
+        self, alignment: Alignment, a: Side, b: Side, conflicts: Lazy[Polarity, list[Conflict]]
+    ) -> None:
+        self.alignment, self.a, self.b, self.conflicts = alignment, a, b, conflicts
+        of_a, of_b = a.prepared.rarity, b.prepared.rarity
+        self.rarity = total(of_a) + total(of_b)
+        self.shared_by_form = dot(of_a, a.by_form) + dot(of_b, b.by_form)
+        self.coverage = (dot(of_a, a.by_meaning) + dot(of_b, b.by_meaning)) / self.rarity
 
-    grid: Grid
-    alignments: Sequence[Alignment]
-    sides: tuple[Side, Side]
-    conflicts: Sequence[Callable[[], Sequence[Conflict]]]  # each pair's, worked out on request
 
-    @property
-    def total_rarity(self) -> Array:
-        """For each pair, that of the terms of both sides."""
-        a, b = self.sides
-        return a.rarity_of(1) + b.rarity_of(1)
+def total(numbers: list[float]) -> float:
+    found = 0.0
+    for number in numbers:
+        found += number
+    return found
 
-    @property
-    def coverage(self) -> Array:
-        """For each pair, the share of that rarity which has a link."""
-        a, b = self.sides
-        covered = a.rarity_of(a.by_meaning) + b.rarity_of(b.by_meaning)
-        return np.asarray(covered / self.total_rarity)
+
+def dot(weights: list[float], strengths: list[float]) -> float:
+    """For a sentence's few terms, this is quicker than NumPy."""
+    found = 0.0
+    for i in range(len(weights)):
+        found += weights[i] * strengths[i]
+    return found
 
 
 @dataclass(frozen=True)
 class Features:
-    """Some features, and the function that gives each one's value for every pair of a batch.
+    """Some features, and the function that gives their values.
 
     A name is a family, a colon and a feature. The ablation leaves out one family at a time.
     """
 
-    names: tuple[str, ...]
-    values: Callable[[Evidence], Sequence[Array]]
+    names: Sequence[str]
+    values: Callable[[Evidence], list[float]]

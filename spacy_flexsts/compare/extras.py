@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..storage import Array
-from ..text.encoder import encode
+from ..text.encoder import Encoded
 from ..text.tables import Tables, WordMeasure, measured
 from ..text.terms import Sentence
 from .alignment import Alignment
-from .evidence import Evidence
-from .features import lower_and_higher
+from .evidence import Evidence, dot, total
 
 COSINE_SQUARED = "encoder: squared cosine"
 ENCODER_NAMES = (
@@ -62,26 +61,22 @@ def measure_names(measures: Iterable[str]) -> list[str]:
     ]
 
 
-def measure_features(batch: Evidence, measured: Sequence[Sequence[Measured]]) -> list[Array]:
-    """The values of `measure_names`, from each pair's measures."""
-    by_measure = zip(*measured, strict=True)
-    return [x for each in by_measure for x in _coverages(batch, [one.matrix for one in each])]
+def measure_features(pair: Evidence, measures: Sequence[Measured]) -> list[float]:
+    """The values of `measure_names`."""
+    return [x for each in measures for x in _coverages(pair, each.matrix)]
 
 
-def encoder_features(encoder: str, batch: Evidence) -> list[Array]:
+def encoder_features(pair: Evidence, a: Encoded, b: Encoded) -> list[float]:
     """The values of ENCODER_NAMES."""
-    a, b = (encode(encoder, side.terms.sentences) for side in batch.sides)
-    matrices = [x.terms @ y.terms.T for x, y in zip(a, b, strict=True)]
-    cosines = np.array([x.sentence @ y.sentence for x, y in zip(a, b, strict=True)], float).clip(0)
-    weakest = np.array([min(m.max(axis=1).min(), m.max(axis=0).min()) for m in matrices])
-    return [cosines, cosines**2, *_coverages(batch, matrices), weakest]
+    matrix, cosine = a.terms @ b.terms.T, max(float(a.sentence @ b.sentence), 0.0)
+    weakest = min(matrix.max(axis=1).min(), matrix.max(axis=0).min())
+    return [cosine, cosine**2, *_coverages(pair, matrix), float(weakest)]
 
 
-def _coverages(batch: Evidence, matrices: Sequence[Array]) -> tuple[Array, Array]:
-    """The lower and the higher of the two sides' coverages by some matrices, weighted by rarity."""
-    best = batch.grid.best(batch.grid.cells(matrices))
-    of_a, of_b = (
-        side.rarity_of(strengths) / side.rarity_of(1)
-        for side, strengths in zip(batch.sides, best, strict=True)
+def _coverages(pair: Evidence, matrix: Array) -> list[float]:
+    """The lower and the higher of the two sides' coverages by a matrix, weighted by rarity."""
+    sides = (
+        (pair.a.prepared.rarity, matrix.max(axis=1)),
+        (pair.b.prepared.rarity, matrix.max(axis=0)),
     )
-    return lower_and_higher(of_a, of_b)
+    return sorted(dot(rarity, best.tolist()) / total(rarity) for rarity, best in sides)

@@ -1,50 +1,34 @@
 """Link synonyms, dates, misspellings and acronyms by rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ..text.calendar import date_parts
-from ..text.profile import Profile
 from ..text.terms import Word
 from ..text.thesaurus import SharedConcept
 from . import rules
 from .abbreviations import abbreviations, equal_amounts, joined_terms
 from .alignment import Alignment, RuleLink, View
-from .grid import Grid
-from .similarities import Similarities
 
 
-def align(
-    grid: Grid,
-    a: Sequence[Profile],
-    b: Sequence[Profile],
-    similar: Similarities,
-) -> list[Alignment]:
+def linked(plain: Alignment) -> Alignment:
     """The rules look only at the terms that have no partner of the same form or stem."""
-    form_a, form_b = grid.best(similar.by_form)
-    unmatched = grid.a.positions(form_a == 0), grid.b.positions(form_b == 0)
-    matrices = map(grid.matrices, (similar.strongest, similar.by_form, similar.cosines))
-    found = []
-    for x, y, matrix, by_form, cosines, rows, columns in zip(
-        a, b, *matrices, *unmatched, strict=True
-    ):
-        synonyms, antonyms = x.knowledge.thesaurus.between(
-            x.words, y.words, rows, columns, y.knowledge.thesaurus
-        )
-        plain = Alignment(x, y, matrix, by_form, cosines, rows, columns, {}, antonyms, {})
-        found.append(_with_rule_links(plain, synonyms) if rows and columns else plain)
-    return found
-
-
-def _with_rule_links(plain: Alignment, synonyms: list[SharedConcept]) -> Alignment:
+    a, b, rows, columns = plain.a, plain.b, plain.unmatched_a, plain.unmatched_b
+    if not (rows and columns):
+        return plain
+    synonyms, antonyms = a.knowledge.thesaurus.between(
+        a.words, b.words, rows, columns, b.knowledge.thesaurus
+    )
     links = [*_synonyms(plain, synonyms), *_parts_of_dates(plain)]
     for view in plain.views():
         for linker in _LINKERS:
             links += linker(view)
-    return plain.with_links(links) if links else plain
+    found = plain.with_links(links) if links else plain
+    return replace(found, antonyms=antonyms) if antonyms else found
 
 
 def _synonyms(alignment: Alignment, synonyms: list[SharedConcept]) -> Iterator[RuleLink]:

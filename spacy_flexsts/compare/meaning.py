@@ -1,9 +1,8 @@
-"""The default system. `Meaning._stages` is its whole way, from two sentences to features."""
+"""The default system. `Meaning._stages` is its whole way, from two sentences to the evidence for the features."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -11,10 +10,8 @@ from mypy_extensions import mypyc_attr
 
 from ..batching import batches, total_length
 from ..memo import Lazy, Memo
-from ..storage import Array
 from ..text.analyser import Analyser
-from ..text.encoder import require_encoder
-from ..text.profile import profiles
+from ..text.encoder import encode, require_encoder
 from ..text.sameness import have_same_reading
 from ..text.tables import Tables, WordMeasure
 from ..text.terms import Sentence
@@ -22,16 +19,14 @@ from . import extras, rules
 from .comparison import Measurement, SentenceMatch, TextPair
 from .conflicts.finders import find_conflicts
 from .conflicts.polarity import settle_polarity
-from .evidence import Evidence, Features, Side
+from .evidence import Evidence, Features, Prepared, Side
 from .features import FEATURES
-from .grid import Grid, Terms
 from .head import Head
-from .linking import align
+from .linking import linked
+from .matching import matched
 from .passages import Passages, align_sentences
-from .phrase_links import with_phrases, wordings
-from .similarities import similarities
+from .phrase_links import with_phrases
 from .style import STYLE
-from .weighting import term_arrays
 
 SentencePair = tuple[Sentence, Sentence]
 _PAIRS, _TERMS = 128, 6_000  # the most in a batch of sentences
@@ -83,51 +78,52 @@ class Meaning:
                 yield measurement
 
     def _matches(self, tables: Tables, pairs: Iterator[SentencePair]) -> Iterator[SentenceMatch]:
-        """The stages take a batch at a time, in which each side is in one language."""
+        """A sentence that a batch has several times, such as a query, is prepared once."""
         for batch in batches(pairs, _PAIRS, size=_TERMS, length=total_length):
-            langs = [(a.lang, b.lang) for a, b in batch]
-            found = {}
-            for wanted in set(langs):
-                a, b = zip(*compress(batch, map(wanted.__eq__, langs)), strict=True)
-                found[wanted] = self._stages(Grid(Terms(a), Terms(b)), tables)
-            yield from (next(found[each]) for each in langs)
+            sentences = list({sentence: None for pair in batch for sentence in pair})
+            prepared = {each: Prepared(each, tables.of(each.lang)) for each in sentences}
+            encoded = (
+                dict(zip(sentences, encode(self.encoder, sentences), strict=True))
+                if self.encoder
+                else {}
+            )
+            for a, b in batch:
+                evidence, measured = self._stages(prepared[a], prepared[b], tables)
+                features = [x for group in self._features for x in group.values(evidence)]
+                if encoded:
+                    features += extras.encoder_features(evidence, encoded[a], encoded[b])
+                if measured:
+                    features += extras.measure_features(evidence, measured)
+                row, alignment = np.array(features), evidence.alignment
+                yield SentenceMatch(
+                    a,
+                    b,
+                    alignment.matrix,
+                    (row, row),
+                    alignment.shown_links,
+                    evidence.conflicts,
+                    alignment,
+                )
 
-    def _stages(self, grid: Grid, tables: Tables) -> Iterator[SentenceMatch]:
-        a, b = grid.a.sentences, grid.b.sentences
-        tables_a, tables_b = tables.of(a[0].lang), tables.of(b[0].lang)
-        # Terms: what each one is, how much it counts, and its vector.
-        profiles_a, profiles_b = profiles(a, tables_a.knowledge), profiles(b, tables_b.knowledge)
-        arrays_a = term_arrays(grid.a, tables_a)
-        arrays_b = term_arrays(grid.b, tables_b)
-        wordings_a = wordings(a, tables_a.embedder)
-        wordings_b = wordings(b, tables_b.embedder)
-        # Similarities, and then links.
-        similar = similarities(grid, arrays_a, arrays_b, tables)
-        linked = align(grid, profiles_a, profiles_b, similar)
-        # Differences. Phrases and a user's measures come after them, and so hide no conflict.
-        polarities = list(map(settle_polarity, linked))
-        conflicts = [Lazy(find_conflicts, polarity) for polarity in polarities]
-        aligned = with_phrases(
-            grid, [each.alignment for each in polarities], wordings_a, wordings_b
-        )
-        measured = []
+    def _stages(
+        self, a: Prepared, b: Prepared, tables: Tables
+    ) -> tuple[Evidence, list[extras.Measured]]:
+        plain, form_a, form_b = matched(a, b, tables.model_adaptation)
+        polarity = settle_polarity(linked(plain))
+        # Phrases and a user's measures come after the differences, and so hide no conflict.
+        alignment, measured = with_phrases(polarity.alignment, a, b), []
         if self.measures:
-            pairs = zip(a, b, strict=True)
-            measured = [extras.measure_all(self.measures, x, y, tables) for x, y in pairs]
-            aligned = list(map(extras.with_measures, aligned, measured))
-        # Features, in the order of `feature_names`, from each term's best link.
-        meaning_a, meaning_b = grid.best(grid.cells(each.matrix for each in aligned))
-        form_a, form_b = grid.best(similar.by_form)
-        sides = (
-            Side(grid.a, profiles_a, wordings_a, arrays_a, meaning_a, form_a),
-            Side(grid.b, profiles_b, wordings_b, arrays_b, meaning_b, form_b),
+            measured = extras.measure_all(
+                self.measures, a.profile.sentence, b.profile.sentence, tables
+            )
+            alignment = extras.with_measures(alignment, measured)
+        evidence = Evidence(
+            alignment,
+            Side(a, alignment.strengths(False), form_a),
+            Side(b, alignment.strengths(True), form_b),
+            Lazy(find_conflicts, polarity),
         )
-        evidence = Evidence(grid, aligned, sides, conflicts)
-        columns = [column for group in self._features for column in group.values(evidence)]
-        if self.encoder:
-            columns += extras.encoder_features(self.encoder, evidence)
-        columns += extras.measure_features(evidence, measured)
-        return _as_matches(evidence, np.column_stack(columns))
+        return evidence, measured
 
     def _by_surface(self, a: str, b: str, tables: Tables) -> float:
         """Score a text without terms, such as "it is", by Dice over all tokens, stop words too."""
@@ -162,16 +158,3 @@ class Meaning:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Meaning, (self.shipped_head, self.encoder, self.measures, self.is_for_fitting)
-
-
-def _as_matches(batch: Evidence, features: Array) -> Iterator[SentenceMatch]:
-    for pair, (alignment, row) in enumerate(zip(batch.alignments, features, strict=True)):
-        yield SentenceMatch(
-            alignment.a.sentence,
-            alignment.b.sentence,
-            alignment.matrix,
-            (row, row),
-            alignment.shown_links,
-            batch.conflicts[pair],
-            alignment,
-        )

@@ -6,13 +6,10 @@ agreement alone, has no use for them. But they tell how one set of labels was gi
 
 from statistics import fmean
 
-import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
-from ..storage import Array
 from ..text.profile import Profile
-from .alignment import Alignment
 from .evidence import Evidence, Features
 
 _OF_A_SIDE = ("words", "names", "values", "rarity", "opening", "closing", "best verb")
@@ -28,17 +25,14 @@ _NAMES = (
 )
 
 
-def _style(batch: Evidence) -> list[Array]:
-    return list(np.transpose([_of_pair(alignment) for alignment in batch.alignments]))
-
-
-def _of_pair(alignment: Alignment) -> list[float]:
+def _style(pair: Evidence) -> list[float]:
+    alignment = pair.alignment
     a, b, matrix = alignment.a, alignment.b, alignment.matrix
     text_a, text_b = (side.sentence.text[:1000].lower() for side in (a, b))
     words_a, words_b = text_a.split(), text_b.split()
     sides = (
-        _side(a, words_a, matrix.max(axis=1).tolist()),
-        _side(b, words_b, matrix.max(axis=0).tolist()),
+        _side(a, words_a, pair.a.by_meaning),
+        _side(b, words_b, pair.b.by_meaning),
     )
     return [
         *(value for both in zip(*sides, strict=True) for value in sorted(both)),

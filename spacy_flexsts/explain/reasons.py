@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ..compare.comparison import Comparison, Measurement, SentenceMatch
-from ..compare.features import COVERAGE, OVERALL
+from ..compare.features import COSINE, COVERAGE
+from ..compare.meaning import Meaning
 from ..compare.scorer import Scorer
 from ..relate.relation import Relation
 from ..relate.relator import Relator
@@ -59,12 +60,11 @@ def _overall(
     scorer: Scorer, measured: Measurement, score: float, lang: str
 ) -> tuple[float | None, bool]:
     """The texts' cosine, and whether the score falls much if that is no more than the coverage."""
-    names = list(scorer.system.feature_names)
-    if OVERALL.names[0] not in names or not measured.matches[0]:
+    if not (isinstance(scorer.system, Meaning) and measured.matches[0]):
         return None, False
-    at, features = names.index(OVERALL.names[0]), measured.features.copy()
-    cosine = float(features[at])
-    features[at] = min(cosine, features[names.index(COVERAGE.names[0])])
+    features = measured.features.copy()
+    cosine = float(features[COSINE])
+    features[COSINE] = min(cosine, features[COVERAGE])
     gain = score - float(scorer.weigh(features[None], lang)[0])
     return cosine, measured.fixed_score is None and gain >= _LEAST_OVERALL_GAIN
 

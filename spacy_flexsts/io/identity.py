@@ -18,13 +18,14 @@ class Identity:
     base: list[str]  # the names of the pipeline's other components
     system: dict[str, Any] | None  # its config block; None for the default, with no measures
     encoder: str | None
+    encoder_checksums: list[str]  # of that one, and of any in the system
     terms: dict[str, Any]  # the settings that are not at their defaults
     vectors_source: str
     learnt: State
 
     def fingerprint(self) -> str:
         """It ignores how a library prints floats, and arguments that are left unset."""
-        return self.digest(_canonical(self.system), self.encoder)
+        return self.digest(canonical(self.system), ",".join(self.encoder_checksums) or None)
 
     def digest(self, system: Any, encoder: str | None) -> str:
         system_and_terms = (
@@ -43,12 +44,12 @@ def digest(state: State) -> str:
     return found.hexdigest()
 
 
-def _canonical(value: Any) -> Any:
+def canonical(value: Any) -> Any:
     if isinstance(value, dict):
         given = {
             k: each for k, each in value.items() if each not in (None, {}) and each is not False
         }
-        return {key: _canonical(each) for key, each in given.items()}
+        return {key: canonical(each) for key, each in given.items()}
     if isinstance(value, list):
-        return list(map(_canonical, value))
+        return list(map(canonical, value))
     return round(float(value), 8) if type(value) in (int, float) else value

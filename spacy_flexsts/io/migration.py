@@ -12,7 +12,7 @@ from ..model import DEFAULT
 from ..relate.labels import SWAPPED
 from ..relate.last_layer import LastLayer
 from ..storage import Array, State, nest, part, unpack
-from .identity import Identity
+from .identity import Identity, canonical
 
 _MODEL_1 = "flexsts.Meaning.v1"
 _EARLIER = "earlier-formats.npz"
@@ -97,7 +97,7 @@ def built_index(identity: Identity, meta: Mapping[str, Any], state: State) -> bo
 
 def _fingerprints(identity: Identity) -> Iterator[str]:
     """Format 1 hashed the config as it was written, so each way to write it is tried."""
-    yield identity.fingerprint()
+    yield identity.digest(canonical(identity.system), identity.encoder)
     if identity.system is None:
         yield identity.digest({"@misc": _MODEL_1, "encoder": identity.encoder}, None)
     for spelling in (float, _as_ujson_wrote, _as_a_simple_fraction):

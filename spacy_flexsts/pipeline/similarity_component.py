@@ -25,7 +25,7 @@ from ..storage import Array, State, nest, nested, part
 from ..text.adaptation import UNCHANGED
 from ..text.analyser import Analyser
 from ..text.embedder import Shifts
-from ..text.encoder import sentence_vectors
+from ..text.encoder import encoder_identity, sentence_vectors
 from ..text.knowledge import Taught
 from ..text.knowledge_base import Graph
 from ..text.languages import CODES, MIXED
@@ -33,6 +33,7 @@ from ..text.tables import Tables
 from ..text.terms import Text
 from .checks import checked_rows, checked_texts
 from .component import Component, extend
+from .encoders import encoders_of, with_saved_encoders
 from .extensions import sts, sts_explain, sts_relation
 from .finding import active_component
 from .language_watch import LanguageWatch, checked_languages
@@ -244,9 +245,11 @@ class SimilarityComponent(Component):
             others,
             system,
             encoder,
+            [encoder_identity(name).checksum for name in encoders_of(self._system)],
             terms.settings.changed() if terms else {},
             vectors.source if vectors else "shipped",
-            self.state() | (nest("vectors", vectors.state()) if vectors else {}),
+            {name: value for name, value in self.state().items() if name != "encoders"}
+            | (nest("vectors", vectors.state()) if vectors else {}),
         )
 
     def fingerprint(self) -> str:
@@ -255,7 +258,9 @@ class SimilarityComponent(Component):
     def state(self) -> State:
         heads = {self._head_key(lang): head for lang, head in self._heads.items()}
         shifts = {f"shifts {lang}": taught.shifts for lang, taught in self._taught.items()}
-        return nested(**heads, graph=self._graph, relations=self._fitted_relations, **shifts)
+        learnt = nested(**heads, graph=self._graph, relations=self._fitted_relations, **shifts)
+        encoders = list(map(encoder_identity, encoders_of(self._system)))
+        return learnt | ({"encoders": encoders} if encoders else {})
 
     def restore(self, state: State) -> None:
         state = upgraded_similarity(state, self._fitted_system.feature_names)
@@ -266,6 +271,8 @@ class SimilarityComponent(Component):
                 raise ValueError(
                     "The saved head was fitted for another system. Load it with its own config."
                 )
+        self._system = with_saved_encoders(self._system, state.get("encoders", []))
+        self._fitted_system = self._system.for_fitting()
         self._use_heads({lang: Head.from_state(head) for lang, head in heads.items() if head})
         self._fitted_relations = LastLayer.from_state(relations) if relations else None
         self._taught = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compare.comparison import Comparison
 from ..compare.conflicts.conflict import OF_VALUES
-from ..compare.features import FEATURE_NAMES
+from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
 from ..text.sameness import is_retyped
 from ..text.tables import Tables
@@ -18,9 +18,7 @@ from .labels import CONTRADICTS, DIFFERENT, EQUIVALENT, LABELS, SWAPPED
 from .last_layer import INPUT_NAMES, LastLayer, layer_inputs
 from .vocabulary import Passage
 
-_COSINE, _COVERAGE = map(
-    FEATURE_NAMES.index, ("overall: cosine", "meaning: higher coverage by salience")
-)
+_COVERAGE = FEATURE_NAMES.index("meaning: higher coverage by salience")
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ def is_copy(comparison: Comparison) -> bool:
 def is_unrelated(comparison: Comparison) -> bool:
     features = comparison.measured.features
     return bool(
-        features[_COSINE] < limits.LEAST_COSINE and features[_COVERAGE] < limits.LEAST_COVERAGE
+        features[COSINE] < limits.LEAST_COSINE and features[_COVERAGE] < limits.LEAST_COVERAGE
     )
 
 

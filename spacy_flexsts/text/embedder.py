@@ -78,6 +78,7 @@ class Embedder:
         self._shifts = shifts
         # Joining bytes is several times faster than stacking arrays.
         self._packed: Memo[str, bytes] = Memo(lambda piece: self._vector(piece).tobytes(), _KEPT)
+        self._directions: Memo[str, bytes] = Memo(self._direction, _KEPT // 3)
 
     def shifted(self, shifts: Shifts) -> "Embedder":
         twin = copy.copy(self)
@@ -127,12 +128,8 @@ class Embedder:
 
     def directions(self, pieces: list[str]) -> Array:
         """Each word, or each phrase with its first two words, as a vector of length 1."""
-        found = self.vectors(pieces).copy()
-        phrases = [row for row, piece in enumerate(pieces) if " " in piece]
-        words = self.vectors([word for row in phrases for word in pieces[row].split(" ")[:2]])
-        found[phrases] += words[::2] + words[1::2]
-        found *= 1 / np.sqrt(np.vecdot(found, found) + 1e-24)[:, None]
-        return found
+        joined = b"".join([self._directions[piece] for piece in pieces])
+        return np.ndarray((len(pieces), self.dimensions), _FLOAT, joined)
 
     def tokens(self, sentence: Sentence) -> list[Token]:
         """A sentence as it is written, unless a glossary has put other words in it."""
@@ -148,6 +145,12 @@ class Embedder:
         if any(word.glossed for sentence in text.sentences for word in sentence.words):
             return [token.word.norm for each in text.sentences for token in self.tokens(each)]
         return self.norms(text.source)
+
+    def _direction(self, piece: str) -> bytes:
+        total = np.add.reduce(
+            self.vectors([piece, *piece.split(" ")[:2]] if " " in piece else [piece])
+        )
+        return bytes((total / np.float32(math.sqrt(total.dot(total) + 1e-24))).tobytes())
 
     def _vector(self, piece: str) -> Array:
         is_word = piece.isalpha() and piece not in self._rows

@@ -1,6 +1,5 @@
 """What can be said of one sentence, whatever it is compared with."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mypy_extensions import mypyc_attr
@@ -57,18 +56,15 @@ class Profile:
         return found
 
 
-def profiles(sentences: Iterable[Sentence], knowledge: Knowledge) -> list[Profile]:
-    found = []
-    for sentence in sentences:
-        values, negations = [], []
-        for i, word in enumerate(sentence.words):
-            if word.kind in VALUE_KINDS:
-                values.append(i)
-            elif word.kind == "negation":
-                negations.append(i)
-        terms, words, names = sentence.terms, sentence.words, _names(sentence)
-        found.append(Profile(sentence, knowledge, terms, words, values, negations, names))
-    return found
+def profile_of(sentence: Sentence, knowledge: Knowledge) -> Profile:
+    values, negations = [], []
+    for i, word in enumerate(sentence.words):
+        if word.kind in VALUE_KINDS:
+            values.append(i)
+        elif word.kind == "negation":
+            negations.append(i)
+    terms, words = sentence.terms, sentence.words
+    return Profile(sentence, knowledge, terms, words, values, negations, _names(sentence))
 
 
 def _names(sentence: Sentence) -> list[int]:

@@ -1,12 +1,19 @@
 """A table of word vectors."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
+from ..memo import Memo
 from ..storage import Array, State
 from .terms import Word, scrambled
+
+_KEPT = 40_000  # words
+_SPELT_LETTERS = 40  # of a word
 
 
 def unit_rows(matrix: Array) -> Array:
@@ -56,20 +63,35 @@ class VectorTable:
         return cls(state["words"], state["matrix"], state["rows"])
 
 
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class WordEntry:
+    """What scoring needs of a word, worked out once."""
+
+    direction: bytes  # float32, of length 1; joining bytes is faster than stacking arrays
+    has_vector: bool  # False where the direction is only a stand-in
+    salience: float  # how much the word shapes a sentence's vector, as the model learnt
+    trigrams: list[str]  # of its characters, with a space on either side
+
+
 class ModelVectors(VectorTable):
     """The embedder's words, with how much each one matters to a sentence's score."""
 
     def __init__(self, words: Sequence[str], matrix: Array, salience: Array, rows: Array) -> None:
         super().__init__(words, matrix, rows)
         self.salience: Array = np.append(salience, 1.0)  # The last is for row -1.
-        # The legacy generator's stream is frozen, as saved heads and indexes need it to be.
-        self._stand_ins = np.random.RandomState(0).randint(-127, 128, (2048, self.matrix.shape[1]))
+        # The legacy generator's stream is frozen, as saved heads need it to be.
+        self._stand_ins = np.random.RandomState(0).randint(
+            -127, 128, (2048, matrix.shape[1])
+        )
+        self.entries = Memo(self._entry, _KEPT)
 
-    def unit_vectors(self, rows: Array, stems: Sequence[str]) -> Array:
-        """Unit vectors. A word with none, such as a number, gets a random one by its stem."""
-        vectors: Array = self.matrix.take(rows, axis=0).astype(np.float32)
-        missing = np.flatnonzero(rows < 0).tolist()
-        chosen = [scrambled(stems[i]) % len(self._stand_ins) for i in missing]
-        vectors[missing] = self._stand_ins[chosen]
-        vectors *= 1 / np.sqrt(np.vecdot(vectors, vectors))[:, None]
-        return vectors
+    def _entry(self, forms: tuple[str, str, str, str]) -> WordEntry:
+        """By norm, lemma, base and stem. A word with no vector gets a random one by its stem."""
+        norm, lemma, base, stem = forms
+        row = self.index.get(norm, self.index.get(lemma, self.index.get(base, -1)))
+        vector = self.matrix[row] if row >= 0 else self._stand_ins[scrambled(stem) % 2048]
+        floats, spaced = vector.astype(np.float32), f" {norm[:_SPELT_LETTERS]} "
+        floats /= max(math.sqrt(floats.dot(floats)), 1e-12)
+        trigrams = [spaced[i : i + 3] for i in range(len(spaced) - 2)]
+        return WordEntry(floats.tobytes(), row >= 0, float(self.salience[row]), trigrams)

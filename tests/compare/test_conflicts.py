@@ -74,14 +74,6 @@ en role: The teacher gave the student a book. | The teacher handed a book to the
 """
 
 
-@pytest.fixture(scope="module")
-def model_1(make):
-    return {
-        lang: make(lang, config={"system": {"@misc": "flexsts.Meaning.v1"}})
-        for lang in ("pt", "en")
-    }
-
-
 def explained(pipelines, line):
     """A line's kind, and the explanation of its first text against each of the others."""
     label, texts = line.split(": ", 1)
@@ -95,15 +87,7 @@ def kinds(explanation):
 
 
 @pytest.mark.parametrize("line", TRIPLES.strip().splitlines())
-def test_a_contradiction_is_named_and_scores_under_a_paraphrase(model_1, line):
-    kind, near, far = explained(model_1, line)
-    assert kind in kinds(far)
-    assert not near.conflicts
-    assert near.score > far.score
-
-
-@pytest.mark.parametrize("line", TRIPLES.strip().splitlines())
-def test_model_2_may_also_point_at_a_paraphrases_changed_word(bare, line):
+def test_a_contradiction_is_named_and_scores_under_a_paraphrase(bare, line):
     kind, near, far = explained(bare, line)
     assert kinds(far) & {kind, "bound", "substitution"}
     assert kinds(near) <= {"substitution", "tense"}
@@ -170,8 +154,7 @@ def test_a_substitution_counts_in_a_long_sentence_too(bare):
         ("en", "The bag weighs 2 kg.", "The bag weighs 2000 g."),
     ],
 )
-def test_rewordings_are_no_conflict(bare, model_1, lang, a, b):
-    assert not model_1[lang](a)._.sts_explain(model_1[lang](b)).conflicts
+def test_rewordings_are_no_conflict(bare, lang, a, b):
     assert kinds(bare[lang](a)._.sts_explain(bare[lang](b))) <= {"substitution", "connective"}
 
 

@@ -1,7 +1,6 @@
 """The default system's stages, against slow formulas that share nothing with them but the tables."""
 
 import gc
-from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
@@ -10,7 +9,6 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_flexsts.compare.meaning import Meaning
 from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.analyser import Analyser, Settings
 from spacy_flexsts.text.tables import Tables
@@ -20,10 +18,10 @@ from spacy_flexsts.text.terms import unaccented
 WORDS = "gato gatos cão correu corrida não Lisboa Faro 5 xqzzv celular telemóvel é 😀".split()
 WORDS += ["cartão", "cartão de crédito"]
 CLASSES = ("values", "names", "verbs", "nouns", "negations")
-NAMES = Meaning(DEFAULT).feature_names
+NAMES = DEFAULT.system.feature_names
 PT = DEFAULT.knowledge("pt")
 ANALYSE = Analyser(PT, Settings(compounds=True))
-STAND_INS = np.random.RandomState(0).randint(-127, 128, (2048, 192))
+STAND_INS = np.random.RandomState(0).randint(-127, 128, (2048, 256))
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(lambda words: " , ".join(["vi", *words]))
 
 
@@ -70,7 +68,6 @@ def describe(sentence, other, best):
         "whole": salience @ units,
         "remainder": salience * (1 - form) @ units,
         "trigrams": {f" {w.norm} "[i : i + 3] for w in words for i in range(len(w.norm))},
-        "bigrams": set(pairwise(["", *dict.fromkeys(w.stem for w in words), ""])),
     }
 
 
@@ -96,7 +93,6 @@ def slow_features(a, b, matrix):
         "vectors: distance": 1 / (1 + np.linalg.norm(x["whole"] - y["whole"])),
         "vectors: cosine of the remainders": 1 - unshared / total * (1 - cosine("remainder")),
         "spelling: trigrams": dice("trigrams"),
-        "order: bigrams": dice("bigrams"),
     }
     for measure in ("meaning", "form", "topic"):
         for weight in ("rarity", "salience"):
@@ -113,11 +109,15 @@ def slow_features(a, b, matrix):
             f"classes: greater of {name}": 1 / (1 + max(left(name, "meaning"))),
             f"classes: share of {name}": 1 - sum(left(name, "meaning")) / total,
         }
-    return {name: found[name] for name in NAMES if not name.startswith("conflicts")}
+    return {
+        name: found[name]
+        for name in NAMES
+        if not name.startswith(("conflicts", "details", "overall", "opposites"))
+    }
 
 
 def compared(*pairs):
-    return list(Meaning(DEFAULT).compare(pairs, Tables(PT)))
+    return list(DEFAULT.system.measure_pairs(pairs, Tables(PT)))
 
 
 @given(st.lists(st.tuples(texts, texts), min_size=1, max_size=4))
@@ -173,15 +173,14 @@ def same_start(a, b, tables):
 same_start.reason = "same start"
 spacy.registry.misc("test.SameStart.v1", func=lambda: same_start)
 WITH_MEASURE = {
-    "@misc": "flexsts.Meaning.v1",
+    "@misc": "flexsts.Meaning.v2",
     "measures": {"start": {"@misc": "test.SameStart.v1"}},
 }
 
 
-@pytest.mark.parametrize("model", ["flexsts.Meaning.v1", "flexsts.Meaning.v2"])
-def test_a_users_measure_joins_the_default_and_hides_no_conflict(make, sts, model):
-    nlp = make("en", config={"system": WITH_MEASURE | {"@misc": model}})
-    plain = make("en", config={"system": {"@misc": model}})
+def test_a_users_measure_joins_the_default_and_hides_no_conflict(make, sts):
+    nlp = make("en", config={"system": WITH_MEASURE})
+    plain = make("en")
     a, b = nlp("the zorbanix order 123456"), nlp("the zorbital order 123499")
     explanation = a._.sts_explain(b)
     assert sts(nlp, "the zorbanix", "the zorbital") > sts(plain, "the zorbanix", "the zorbital")

@@ -58,12 +58,9 @@ def test_the_levels_of_the_scale(sts, sample, lang):
     assert means[-1] > 0.75
 
 
-@pytest.mark.parametrize(
-    ("model", "lang"),
-    [(DEFAULT, "pt"), (DEFAULT, "en"), (DEFAULT, "pt"), (DEFAULT, "en"), (DEFAULT, "pt-en")],
-)
-def test_the_shipped_head_never_falls_as_a_feature_rises(model, lang):
-    head = model.head(lang)
+@pytest.mark.parametrize("lang", ["pt", "en", "pt-en"])
+def test_the_shipped_head_never_falls_as_a_feature_rises(lang):
+    head = DEFAULT.head(lang)
     assert min(head.weights.min(), head.hidden.weights.min(), head.hidden.output.min()) >= 0
 
 
@@ -78,14 +75,13 @@ def test_more_agreement_scores_higher(sts, seed):
     assert all(low <= high for low, high in pairwise(scores))
 
 
-@pytest.mark.parametrize(("model", "leeway"), [("v1", 1e-6), ("v2", 0.06)])
-def test_repeating_and_padding_do_not_inflate(make, sts, model, leeway):
-    """Model 2 reads small words too, so they may move its score a little."""
-    nlp = make("en", config={"system": {"@misc": f"flexsts.Meaning.{model}"}})
+def test_repeating_and_padding_do_not_inflate(bare, sts):
+    """Small words are read too, so they may move the score a little."""
+    nlp = bare["en"]
     a, b = "The farmer sells apples", "The pilot buys apples"
     plain = sts(nlp, a, b)
     for padding in (" apples" * 9, " and so it is that there was of the"):
-        assert sts(nlp, a + padding, b + padding) == pytest.approx(plain, abs=leeway)
+        assert sts(nlp, a + padding, b + padding) == pytest.approx(plain, abs=0.06)
 
 
 def test_long_texts(sts, sample):
@@ -138,3 +134,35 @@ def test_users_text_stays_text(bare, repeats):
     assert not {"script", "img"} & set(tags)
     assert "\x1b" not in str(explanation)
     assert "[red]cat" in str(explanation)
+
+
+@pytest.mark.parametrize(
+    ("lang", "a", "b"),
+    [
+        ("pt", "A conta foi paga?", "A conta foi paga."),
+        ("en", "You sent the keys?", "You sent the keys."),
+        ("pt", "Travessa do Sol, 18 A", "Travessa do Sol, 18"),
+        ("pt", "Oi, Joana", "Obrigada, Joana"),
+        ("pt", "fui obrigado a assinar", "fui a assinar"),
+    ],
+)
+def test_a_score_of_1_means_the_same(sts, lang, a, b):
+    assert sts(lang, a, b) < 1
+
+
+@pytest.mark.parametrize(
+    ("lang", "a", "b"),
+    [
+        ("pt", "como mudo o plano", "Como mudo o plano?"),
+        ("en", "can I pay by card", "Can I pay by card?"),
+        ("pt", "Olá, boa tarde, tudo bem? O fogão não acende, obrigado", "O fogão não acende"),
+        ("en", "Hi team, the oven is cold. Thanks in advance! 🙏", "The oven is cold."),
+        ("en", "thanks", "Thank you!"),
+        ("pt", "<div style='a'><p>O caf&eacute; <b>esfriou</b></p></div>", "O café esfriou"),
+        ("pt", "Decreto 9.580/18", "Decreto 9580/2018"),
+        ("pt", "Pago em 6x", "Pago em seis vezes"),
+        ("pt", "Venceu em 3 de maio de 24", "Venceu em 03-05-2024"),
+    ],
+)
+def test_wrapping_and_spelling_change_nothing(sts, lang, a, b):
+    assert sts(lang, a, b) == 1

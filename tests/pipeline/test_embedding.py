@@ -118,7 +118,13 @@ def test_two_languages_are_saved(both, sts, tmp_path):
     [
         ({"languages": ["en"]}, "lacks the pipeline's own"),
         ({"languages": ["pt", "fr"]}, "Portuguese"),
-        ({"languages": ["pt", "en"], "system": {"@misc": "flexsts.Meaning.v1"}}, "model 2"),
+        (
+            {
+                "languages": ["pt", "en"],
+                "system": {"@misc": "flexsts.Symbolic.v1", "measure": {"@misc": "flexsts.Dice.v1"}},
+            },
+            "the default system",
+        ),
     ],
 )
 def test_languages_that_cannot_be_read(make, config, message):
@@ -164,7 +170,7 @@ def test_what_a_teacher_refuses(make):
         component(make("en")).adapt(["one text"] * 30, teacher="any")
     with pytest.raises(ValueError, match=r"rounds.*do not go with a teacher"):
         component(make("en")).adapt(FIELD, teacher="any", rounds=2)
-    with pytest.raises(ValueError, match="model 2"):
+    with pytest.raises(ValueError, match="the default system"):
         component(make("en", "Dice")).adapt(FIELD, teacher="any")
 
 

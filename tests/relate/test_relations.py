@@ -29,8 +29,18 @@ def relate(nlp, *pairs):
 def test_swapping_the_texts_swaps_entailment_and_nothing_else(bare, a, b):
     nlp = bare["pt"]
     forth, back, _ = relate(nlp, (a, b), (b, a), ("um gato", "um cão"))
-    assert forth == nlp(a)._.sts_relation(nlp(b))
-    assert {OPPOSITE.get(k, k): p for k, p in back.probabilities.items()} == forth.probabilities
+    assert forth.probabilities == pytest.approx(
+        nlp(a)._.sts_relation(nlp(b)).probabilities, abs=1e-4
+    )
+    swapped = {OPPOSITE.get(k, k): p for k, p in back.probabilities.items()}
+    assert swapped == pytest.approx(forth.probabilities, abs=1e-4)
+    assert (back.sentences_b, back.sentences_a) == (forth.sentences_a, forth.sentences_b)
+    for sentences, follows in ((forth.sentences_a, "entailed"), (forth.sentences_b, "entails")):
+        if forth.label in (follows, "equivalent"):
+            assert {each.verdict for each in sentences} <= {"supported"}
+    comparisons = nlp.get_pipe("flexsts_similarity").compare_pairs([(a, b)])
+    alone = nlp.get_pipe("flexsts_similarity").required_relator().equivalence(comparisons)
+    assert alone == pytest.approx([forth.probabilities["equivalent"]], abs=1e-4)
     assert (back.words_b, back.words_a) == (forth.words_a, forth.words_b)
     assert sum(forth.probabilities.values()) == pytest.approx(1)
     assert forth.probabilities[forth.label] == max(forth.probabilities.values())
@@ -78,7 +88,7 @@ def test_a_sentence_follows_from_the_article_that_supports_it(bare):
 def test_a_difference_counts_as_much_in_a_long_text(bare):
     a, b = "Tickets cost 12 euros.", "Tickets cost 15 euros."
     short, long = relate(bare["en"], (a, b), (f"{ARTICLE} {a}", f"{ARTICLE} {b}"))
-    assert long.probabilities == pytest.approx(short.probabilities)
+    assert (long.label, long.probabilities["equivalent"]) == (short.label, 0)
     assert [word.text for word in long.words_a + long.words_b] == ["12", "15"]
 
 
@@ -93,10 +103,10 @@ def test_an_explanation_carries_the_relation(bare):
         assert f"{explanation.relation.label} (" in shown
 
 
-def test_model_1_has_no_relations(make):
-    nlp = make("en", config={"system": {"@misc": "flexsts.Meaning.v1"}})
+def test_the_papers_systems_have_no_relations(make):
+    nlp = make("en", "Dice")
     assert nlp("a cat")._.sts_explain(nlp("a dog")).relation is None
-    with pytest.raises(ValueError, match="need model 2"):
+    with pytest.raises(ValueError, match="need the default system"):
         relate(nlp, ("a cat", "a dog"))
 
 

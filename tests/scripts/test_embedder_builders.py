@@ -1,14 +1,14 @@
-"""The builders of model 2's embedder and of its relation's training pairs, on tiny inputs."""
+"""The builders of the embedder and of the relation's training pairs, on tiny inputs."""
 
 from random import Random
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from scripts.builders.phrasebook import PHRASEBOOKS
 
 from scripts.builders import pieces, student
 from scripts.judge.minimal_pairs import Maker
+from scripts.judge.phrasebook import PHRASEBOOKS
 from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.relate.labels import LABELS
 from spacy_flexsts.text.embedder import Embedder
@@ -27,8 +27,8 @@ def spelt_by_length(monkeypatch):
 def test_pieces_are_common_words_and_whatever_recurs(monkeypatch):
     monkeypatch.setattr(pieces, "_compounds", lambda *_: [])
     texts = ["zorb jams"] * 5 + ["quux hums"] * 3 + ["frob"] * 2
-    chosen = pieces.choose(EN, 2, texts, ["blip"])
-    assert chosen.words == [*EN.vectors.words[:2], "blip", "hums", "jams", "quux", "zorb"]
+    chosen = pieces.choose(EN, ["the", "of"], texts, ["blip"])
+    assert chosen.words == ["the", "of", "blip", "hums", "jams", "quux", "zorb"]
     assert chosen.phrases == ["zorb jams"]
 
 
@@ -37,7 +37,7 @@ def test_the_embedder_sums_the_rows_that_training_did(spelt_by_length, tmp_path)
     files = {"pieces": tmp_path / "pieces.npz", "piece vectors": tmp_path / "pieces.npy"}
     knowledge = SimpleNamespace(files=files, tokenizer=EN.tokenizer)
     vocabulary = pieces.Vocabulary(knowledge, ["log", "in", "cat"], ["log in"])
-    pieces.write(vocabulary, np.array([[2, 0], [0, 1], [0, 4], [-1, 1]], np.float32))
+    pieces.write(vocabulary, np.array([[2, 0], [0, 1], [0, 4], [-1, 1]], np.float32), {})
     embedder = Embedder(EN.tokenizer, EN.lexicon, *files.values())
     for text, rows, total in (("Log in", [0, 1, 3], [0.5, 1]), ("in cats", [1, 2], [0, 2.5])):
         assert vocabulary.bag(text) == rows

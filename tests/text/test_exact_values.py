@@ -1,4 +1,4 @@
-"""How model 2 reads values and symbols, and the grammar that its rules are written in."""
+"""How the default system reads values and symbols, and the grammar that its rules are written in."""
 
 from decimal import Decimal
 

@@ -137,8 +137,7 @@ def _equal_cells(a: list[Item], b: list[Item], alignment: Alignment) -> set[Cell
     Close vectors are not enough, because knee and shoulder have those too.
     """
     at_a, at_b = _places(a), _places(b)
-    rows, columns = alignment.by_form.nonzero()
-    linked: list[Cell] = [*zip(rows.tolist(), columns.tolist(), strict=True), *alignment.reasons]
+    linked: list[Cell] = [*alignment.by_form, *alignment.reasons]
     cells = {(at_a[i], at_b[j]) for i, j in linked if i in at_a and j in at_b}
     holders: dict[object, list[int]] = {}
     for j, item in enumerate(b):

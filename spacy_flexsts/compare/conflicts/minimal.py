@@ -60,7 +60,7 @@ def _other_content(edits: Edits, alignment: Alignment, conflict: Conflict, least
     return sum(
         item.is_content
         and not is_among(item.term, terms)
-        and float(view.matrix[item.position].max()) < least
+        and view.strengths()[item.position or 0] < least
         for (items, only, terms), view in zip(sides, alignment.views(), strict=True)
         for item in map(items.__getitem__, only)
     )

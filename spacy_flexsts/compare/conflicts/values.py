@@ -56,7 +56,7 @@ def _unmatched_values(alignment: Alignment, view: View) -> list[int]:
     """Days and months have close vectors, so only a rule or the same stem answers a value."""
     without_partner = set(view.unmatched) - alignment.matched_by_rule(view)
     return [
-        i for i in view.own.values if i in without_partner or view.matrix[i].max() < rules.MATCHED
+        i for i in view.own.values if i in without_partner or view.strengths()[i] < rules.MATCHED
     ]
 
 
