@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Final, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
-_UNKNOWN: Final = object()
 
 
 class Memo(Generic[K, V]):
-    """A function's results, by its argument. Once full, it starts afresh.
+    """A function's results, by its argument; None is not kept. Once full, it starts afresh.
 
     A hit in `lru_cache` relinks a list that is scattered over memory, which takes longer than
     finding the key. A hit here writes nothing.
@@ -21,12 +20,12 @@ class Memo(Generic[K, V]):
         self._known: dict[K, V] = {}
 
     def __getitem__(self, key: K) -> V:
-        value = self._known.get(key, _UNKNOWN)
-        if value is _UNKNOWN:
+        value = self._known.get(key)
+        if value is None:
             if len(self._known) >= self._most:
                 self._known.clear()
             value = self._known[key] = self._function(key)
-        return cast(V, value)
+        return value
 
     def __len__(self) -> int:
         return len(self._known)

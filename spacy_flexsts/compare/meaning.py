@@ -30,6 +30,7 @@ from .style import STYLE
 
 SentencePair = tuple[Sentence, Sentence]
 _PAIRS, _TERMS = 128, 6_000  # the most in a batch of sentences
+_KEPT = 24  # prepared sentences: more would crowd the cache of the processor
 _ENCODER_SHARE = 1 / 3  # of the score, until a fit
 _PASSAGES = Passages(
     rules.LONGEST_WHOLE_TEXT, rules.LONGEST_SENTENCE, rules.SENTENCE_PARTNERS, by_length=True
@@ -78,10 +79,10 @@ class Meaning:
                 yield measurement
 
     def _matches(self, tables: Tables, pairs: Iterator[SentencePair]) -> Iterator[SentenceMatch]:
-        """A sentence that a batch has several times, such as a query, is prepared once."""
+        """A sentence that is in several pairs running, such as a query, is prepared once."""
+        prepared = Memo(partial(_prepared, tables), _KEPT)
         for batch in batches(pairs, _PAIRS, size=_TERMS, length=total_length):
             sentences = list({sentence: None for pair in batch for sentence in pair})
-            prepared = {each: Prepared(each, tables.of(each.lang)) for each in sentences}
             encoded = (
                 dict(zip(sentences, encode(self.encoder, sentences), strict=True))
                 if self.encoder
@@ -158,3 +159,7 @@ class Meaning:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Meaning, (self.shipped_head, self.encoder, self.measures, self.is_for_fitting)
+
+
+def _prepared(tables: Tables, sentence: Sentence) -> Prepared:
+    return Prepared(sentence, tables.of(sentence.lang))
