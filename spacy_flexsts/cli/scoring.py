@@ -9,31 +9,47 @@ from typer import Argument, Option
 
 from . import options as o
 from .console import note, show, show_json, tracked
+from .documents import files_among, read_document
 
 
 def compare(
-    a: Annotated[str, Argument(metavar="TEXT")],
-    b: Annotated[str, Argument(metavar="TEXT")],
+    a: Annotated[str, Argument(metavar="TEXT_OR_FILE")],
+    b: Annotated[str, Argument(metavar="TEXT_OR_FILE")],
     *,
-    explain: Annotated[bool, Option("--explain", help="Show the links and conflicts.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Show the links and conflicts, or what was changed.")
+    ] = False,
     relation: Annotated[bool, Option("--relation", help="Print the relation too.")] = False,
     as_json: o.AsJson = False,
     html: Annotated[Path | None, Option(help="Draw the explanation in this file.")] = None,
+    are_files: Annotated[bool | None, Option("--files/--texts", help="What both are.")] = None,
+    encoding: Annotated[str | None, Option(help="The files', such as utf-8 or cp1252.")] = None,
     pipeline: o.GlossedPipeline,
 ) -> None:
-    """Score two texts from 0 to 1."""
+    """Score two texts, or two files of text, from 0 to 1."""
+    from ..io.guard import check_file
+    from ..pipeline.similarity_component import similarity_of
     from ..storage import write_bytes
 
-    nlp = pipeline.spec().load()
-    explanation = nlp(a)._.sts_explain(nlp(b))
-    label = (explanation.relation or nlp(a)._.sts_relation(nlp(b))).label if relation else ""
+    given = [Path(each) if are_files else None for each in (a, b)]
+    paths = files_among((a, b)) if are_files is None else given
     if html:
-        write_bytes(html, explanation.to_html().encode())
+        check_file(html, filter(None, paths))
+    texts = [read_document(p, encoding) if p else x for p, x in zip(paths, (a, b), strict=True)]
+    nlp = pipeline.spec().load()
+    if relation:
+        similarity_of(nlp).required_relator()  # refuses one of the papers' systems
+    x, y = map(nlp, texts)
+    found = x._.sts_explain(y) if explain or relation or html else None
+    score = found.score if found else x._.sts(y)
+    label = found.relation.label if found and relation else ""
+    if found and html:
+        write_bytes(html, found.to_html().encode())
     if as_json:
-        brief = {"score": explanation.score} | ({"relation": label} if label else {})
-        show_json(explanation.to_dict() if explain else brief)
+        brief = {"score": score} | ({"relation": label} if label else {})
+        show_json(found.to_dict() if found and explain else brief)
     else:
-        show(explanation if explain else f"{explanation.score:.4f} {label}".strip())
+        show(found if explain else f"{score:.4f} {label}".strip())
 
 
 def score(
@@ -65,9 +81,7 @@ def score(
         raise ValueError("--two-labels goes with --relation and an --output that ends in .xml.")
     workers = Workers(pipeline.spec(), n_process, scheduler, note)
     if relation:
-        loaded(
-            workers.spec
-        ).required_relator()  # refuses a paper's system before anything is printed
+        loaded(workers.spec).required_relator()  # refuses a paper's system before any output
     with reading.options(columns) as options, open_table(file, PAIRS, options) as table:
         kept, sent = tee(table)
         found = tracked(workers.cells((texts for _, texts in sent), relation), "Scoring")

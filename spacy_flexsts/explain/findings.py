@@ -8,6 +8,7 @@ from ..text.excerpts import Excerpt
 from ..text.languages import get_language
 
 RESTS_ON_OVERALL = "The score rests on the overall meaning more than on the links"
+_MOST_LINKED = 600  # characters
 
 
 @dataclass(frozen=True, order=True)
@@ -43,6 +44,15 @@ class Findings:
     relation: Relation | None = None  # None in the papers' systems
     overall: float | None = None  # the cosine of the two texts' vectors
     rests_on_overall: bool = False  # The links alone would give a much lower score.
+
+    def has_sentences(self) -> bool:
+        """Whether either text has several, so that the changes between them are worth showing."""
+        relation = self.relation
+        return bool(relation and (relation.sentences_a[1:] or relation.sentences_b[1:]))
+
+    def shows_links(self) -> bool:
+        """Those of whole documents would bury the changes."""
+        return not self.has_sentences() or len(self.text_a + self.text_b) <= _MOST_LINKED
 
 
 def labeller(findings: Findings) -> Callable[[str], str]:

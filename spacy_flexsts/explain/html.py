@@ -3,22 +3,30 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
+from rich.cells import cell_len
+
 from ..text.excerpts import Excerpt
 from .findings import RESTS_ON_OVERALL, Findings, labeller
-from .terminal import printable, verdict
+from .terminal import headline, joined, marked_changes, printable, verdict
 
 STYLE = """<style>
 .flexsts{font:15px/1.5 system-ui,sans-serif;color:#1c2430;background:#fff;padding:12px 16px;
 max-width:1000px;overflow-wrap:anywhere}
 .flexsts h2{font-size:18px;margin:0 0 8px}.flexsts p{margin:4px 0}
-.flexsts svg{display:block;max-width:100%;height:auto;margin:12px 0;font:15px monospace}
+.flexsts .picture{overflow-x:auto}.flexsts .strength{white-space:nowrap}
+.flexsts svg{display:block;max-width:max(100%,700px);height:auto;margin:12px 0;font:15px monospace}
 .flexsts text{white-space:pre;fill:#7a8494}.flexsts path{fill:none;stroke:#1a7f4b}
 .flexsts .linked{fill:#14603a}.flexsts .unmatched{fill:#a15c00;text-decoration:underline dotted}
 .flexsts .conflict{fill:#c01c28;color:#c01c28;font-weight:bold}
 .flexsts path.conflict{fill:none;stroke:#c01c28;stroke-width:2;stroke-dasharray:5 4}
-.flexsts td{padding:0 16px 0 0;text-align:left}
+.flexsts td{padding:0 min(16px,2vw) 0 0;text-align:left}
+.flexsts .change{display:grid;grid-template-columns:1fr 1fr;gap:2px 8px;margin:10px 0}
+.flexsts .change b{grid-column:1/-1;font-size:13px;color:#5a6575}
+.flexsts del,.flexsts ins{text-decoration:none;padding:6px 10px;border-radius:4px}
+.flexsts del{background:#fdecec}.flexsts del mark{background:#f7b4b4}
+.flexsts ins{background:#e8f6ec}.flexsts ins mark{background:#9fe0b3}
 </style>"""
-_CHARACTER = 9  # pixels
+_CHARACTER = 9  # pixels; an emoji takes two
 _ONE_LINE = 105  # characters: longer texts stand side by side, a term a row
 _ROW = 22
 _COLUMN = 40
@@ -41,37 +49,57 @@ def safe(text: str) -> str:
 
 
 def figure(explanation: Findings) -> str:
+    parts = [f"<h2>{explanation.score:.2f} · {safe(headline(explanation))}</h2>"]
+    if explanation.relation:
+        label = labeller(explanation)
+        parts.append(f"<p><b>{label('Relation')}:</b> {safe(verdict(explanation))}</p>")
+    parts += [_changes(explanation)] if explanation.has_sentences() else []
+    parts += [_links(explanation)] if explanation.shows_links() else []
+    return f'<div class="flexsts">{"".join(parts)}</div>\n'
+
+
+def _changes(explanation: Findings) -> str:
+    def sentence(parts: Sequence[str], tag: str) -> str:
+        marked = (f"<mark>{safe(x)}</mark>" if i % 2 else safe(x) for i, x in enumerate(parts))
+        return f'<{tag} dir="auto">{"".join(marked)}</{tag}>' if parts else "<span></span>"
+
+    label, (totals, changes) = labeller(explanation), marked_changes(explanation)
+    return f"<p><b>{label('Changes')}:</b> {totals}</p>" + "".join(
+        f'<div class="change"><b>{label(kind)}</b>{sentence(a, "del")}{sentence(b, "ins")}</div>'
+        for kind, a, b in changes
+    )
+
+
+def _links(explanation: Findings) -> str:
     label = labeller(explanation)
 
-    def joined(excerpts: Iterable[Excerpt]) -> str:
-        return safe(", ".join(excerpt.text for excerpt in excerpts)) or "–"
+    def listed(excerpts: Iterable[Excerpt]) -> str:
+        return escape(joined(excerpts))
 
     conflicts = "".join(
-        f'<p class="conflict">{safe(label(c.kind))}: {joined(c.a)} ≠ {joined(c.b)}</p>'
+        f'<p class="conflict">{safe(label(c.kind))}: {listed(c.a)} ≠ {listed(c.b)}</p>'
         for c in explanation.conflicts
     )
     links = "".join(
-        f"<tr><td>{joined([link.a])}</td><td>{joined([link.b])}</td>"
-        f"<td>{link.strength:.2f}</td><td>{safe(label(link.reason))}</td></tr>"
+        f"<tr><td>{listed([link.a])}</td><td>{listed([link.b])}</td>"
+        f'<td class="strength">{link.strength:.2f}</td><td>{safe(label(link.reason))}</td></tr>'
         for link in explanation.links
     )
     is_open = " open" * (len(explanation.links) <= 12)
     unmatched = explanation.unmatched_a + explanation.unmatched_b
     return (
-        f'<div class="flexsts"><h2>{explanation.score:.2f} · {safe(explanation.level)}</h2>'
-        + f"<p><b>{label('Relation')}:</b> {safe(verdict(explanation))}</p>"
-        * bool(explanation.relation)
-        + f"<p>{label(RESTS_ON_OVERALL)}.</p>" * explanation.rests_on_overall
-        + f"{conflicts}{_picture(explanation)}"
-        + f"<p><b>{label('Unmatched')}:</b> {joined(unmatched)}</p>" * bool(unmatched)
+        f"<p>{label(RESTS_ON_OVERALL)}.</p>" * explanation.rests_on_overall
+        + f'{conflicts}<div class="picture">{_picture(explanation)}</div>'
+        + f"<p><b>{label('Unmatched')}:</b> {listed(unmatched)}</p>" * bool(unmatched)
         + f"<details{is_open}><summary><b>{label('Links')}</b></summary><table>{links}</table>"
-        "</details></div>\n"
+        "</details>"
     )
 
 
 def _picture(explanation: Findings) -> str:
     label = labeller(explanation)
-    is_flat = max(len(explanation.text_a), len(explanation.text_b)) <= _ONE_LINE
+    longest = max(cell_len(printable(text)) for text in (explanation.text_a, explanation.text_b))
+    is_flat = longest <= _ONE_LINE
     shapes: list[str] = []
     a, b = (
         (_in_line if is_flat else _in_column)(list(_pieces(explanation, side)), side == "b", shapes)
@@ -92,14 +120,14 @@ def _picture(explanation: Findings) -> str:
     for conflict in explanation.conflicts:
         if conflict.a and conflict.b:
             curve(conflict.a[0], conflict.b[0], 'class="conflict"', label(conflict.kind))
-    width = _CHARACTER * max(len(explanation.text_a), len(explanation.text_b)) if is_flat else 940
+    width = _CHARACTER * longest if is_flat else 940
     height = max((y for _, y in (*a.values(), *b.values())), default=0) + 2 * _ROW
     size = f'width="{width + 4}" viewBox="0 0 {width + 4} {120 if is_flat else height}"'
     return f'<svg {size} role="img">{"".join(shapes)}</svg>'
 
 
 def _pieces(explanation: Findings, side: str) -> Iterator[Piece]:
-    text = getattr(explanation, f"text_{side}")
+    text = printable(getattr(explanation, f"text_{side}"))
     styles = dict.fromkeys(getattr(explanation, f"unmatched_{side}"), "unmatched")
     styles |= {getattr(link, side): "linked" for link in explanation.links}
     styles |= {each: "conflict" for c in explanation.conflicts for each in getattr(c, side)}
@@ -113,9 +141,9 @@ def _pieces(explanation: Findings, side: str) -> Iterator[Piece]:
 
 
 def _in_line(pieces: Sequence[Piece], is_second: bool, shapes: list[str]) -> Anchors:
-    anchors = {}
+    anchors, x, width = {}, 0, 0
     for excerpt, style in pieces:
-        x, width = _CHARACTER * (excerpt.end - len(excerpt.text)), _CHARACTER * len(excerpt.text)
+        x, width = x + width, _CHARACTER * cell_len(excerpt.text)
         shapes.append(
             f'<text x="{x}" y="{112 if is_second else 16}" textLength="{width}" class="{style}">'
             f"{safe(excerpt.text)}</text>"
@@ -148,7 +176,7 @@ def _in_column(pieces: Sequence[Piece], is_second: bool, shapes: list[str]) -> A
             for text, style in row
         )
         squeeze = f' textLength="{_CHARACTER * _COLUMN}" lengthAdjust="spacingAndGlyphs"'
-        squeeze *= sum(len(text) for text, _ in row) > _COLUMN
+        squeeze *= sum(cell_len(text) for text, _ in row) > _COLUMN
         anchor = "start" if is_second else "end"
         shapes.append(
             f'<text x="{edge}" y="{_ROW * number}" text-anchor="{anchor}"{squeeze}>{spans}</text>'

@@ -15,6 +15,7 @@ from .explanation import Explanation
 from .findings import Disagreement, Link
 
 _LEAST_OVERALL_GAIN = 0.1  # of the score, for it to rest on the overall meaning
+_LEVELS_BY_RELATION = {"equivalent": (4, 4), "different": (0, 3)}  # The rest share some details.
 Span = tuple[int, int]
 
 
@@ -51,9 +52,9 @@ def explain(scorer: Scorer, relator: Relator | None, comparison: Comparison) -> 
 
 
 def level(score: float, scorer: Scorer, relation: Relation | None = None) -> str:
-    """The top level says "the same meaning", so it is only for texts that may be equivalent."""
-    highest = 4 if relation is None or relation.label == "equivalent" else 3
-    return scorer.tables.knowledge.language.levels[min(int(4 * score + 0.5), highest)]
+    """The score in words, as far as the relation agrees: the top level is "the same meaning"."""
+    lowest, highest = _LEVELS_BY_RELATION.get(relation.label, (2, 3)) if relation else (0, 4)
+    return scorer.tables.knowledge.language.levels[min(max(int(4 * score + 0.5), lowest), highest)]
 
 
 def _overall(

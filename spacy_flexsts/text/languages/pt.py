@@ -300,10 +300,22 @@ LANGUAGE = Language(
         The score rests on the overall meaning more than on the links =
             A nota vem mais do sentido geral do que das ligações;
         Duplicates = Duplicatas; texts = textos; duplicates = duplicatas; remain = restam;
-        clusters = grupos; pairs to review = pares a revisar; other wordings = outras redações;
-        Clusters by size = Grupos por tamanho; Pairs by doubt = Pares por grau de dúvida;
+        clusters = grupos; pairs = pares; pairs to review = pares a revisar; Pairs = Pares;
+        Clusters = Grupos; Clusters by size = Grupos por tamanho; row = linha; score = nota;
+        Pairs by likelihood = Pares por probabilidade; in its cluster = no seu grupo;
         Filter by any words or ids = Filtrar por palavras ou ids; Show more = Mostrar mais;
-        merged = unidos; conflict = conflito; review = revisar;
+        Filter = Filtrar; The filter hides = O filtro oculta; Next = Próximo; Previous = Anterior;
+        Merge = Unir; Keep apart = Separar; Take out = Retirar; Undo = Desfazer;
+        Decisions = Decisões; Save decisions = Salvar decisões; They conflict = Há conflito;
+        Save before you leave: this browser keeps nothing =
+            Salve antes de sair: este navegador não guarda nada;
+        Not surely the same = Sem certeza de serem iguais;
+        Matches a member of the cluster but not its first text =
+            Equivale a um membro do grupo, mas não ao seu primeiro texto;
+        Each is in its own cluster = Cada um está no seu grupo;
+        Conflicts with another text of the cluster = Em conflito com outro texto do grupo;
+        contradict each other = contradizem-se; Changes = Mudanças; changed = alterada;
+        added = incluída; dropped = removida;
         Links = Ligações; Unmatched = Sem par; Conflicts = Conflitos
     """),
 )
