@@ -114,7 +114,9 @@ def _deduplicated(lines: list[str], planted: dict[str, dict[int, str]]) -> dict[
         found = cost(flexsts("dedupe", source, "-o", output, "--lang", "pt", "--n-process", 2))
         with output.open(encoding="utf-8", newline="") as file:
             pairs = [(int(r["id_a"]), int(r["id_b"]), r["status"]) for r in csv.DictReader(file)]
-    survivors = {b: a for a, b, status in pairs if status == "merged"}
+    survivors: dict[int, int] = {}
+    for a, b in sorted((a, b) for a, b, status in pairs if status == "merged"):
+        survivors[b] = survivors.get(a, a)
     for kind in planted:
         is_merged = [
             survivors.get(row) == survivors.get(i, i)

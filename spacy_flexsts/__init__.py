@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from .explain.explanation import Explanation
     from .explain.findings import Disagreement, Link
     from .index.collection import Record
-    from .index.duplicates import Duplicates, Pair
+    from .index.criterion import Pair
+    from .index.duplicates import Duplicates
     from .index.hits import Hit, Match
     from .learn.fitting import FitReport, Quality
     from .learn.relation_fitting import RelationReport
@@ -42,7 +43,8 @@ _MODULES = {
     "text.excerpts": ("Excerpt",),
     "learn.fitting": ("FitReport", "Quality"),
     "pipeline.index": ("Index",),
-    "index.duplicates": ("Duplicates", "Pair"),
+    "index.duplicates": ("Duplicates",),
+    "index.criterion": ("Pair",),
     "learn.relation_fitting": ("RelationReport",),
     "index.collection": ("Record",),
     "index.hits": ("Hit", "Match"),

@@ -1,4 +1,6 @@
+import importlib.util
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -93,6 +95,17 @@ def mirror():
     folder = os.environ.get("FLEXSTS_MIRROR")
     need(folder, "the public data: set FLEXSTS_MIRROR")
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright holds an event loop while it runs, so it ends with its module."""
+    path = shutil.which("chromium")
+    need(path and importlib.util.find_spec("playwright"), "Playwright, and chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """dedupe."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -9,8 +9,14 @@ from . import options as o
 from .console import note, progress, tracked
 
 if TYPE_CHECKING:
+    from ..index.criterion import Pair
     from ..index.duplicates import Duplicates
     from ..io.datasets import TextTable
+
+_CONFLICTS = (
+    "The kinds that block a merge: A,B or none. By default those of values, and with --threshold "
+    "all. Texts must still be equivalent, or reach --threshold."
+)
 
 
 def dedupe(
@@ -20,15 +26,15 @@ def dedupe(
     threshold: Annotated[
         float | None, Option(help="Merge by this least score, and not by the relation.")
     ] = None,
-    conflicts: Annotated[
-        str | None,
-        Option(
-            help="The kinds that block a merge: A,B or none. By default all. Texts must still be "
-            "equivalent, or reach --threshold."
-        ),
+    conflicts: Annotated[str | None, Option(help=_CONFLICTS)] = None,
+    decisions: Annotated[
+        Path | None, Option(help="Rows of a,b,decision: two ids, and merge or apart.")
     ] = None,
     clusters: Annotated[
         bool, Option("--clusters", help="List every row with its survivor.")
+    ] = False,
+    survivors: Annotated[
+        bool, Option("--survivors", help="Write the input with one row for each cluster.")
     ] = False,
     pipeline: o.GlossedPipeline,
     column: o.Column = None,
@@ -37,9 +43,10 @@ def dedupe(
     n_process: o.Processes = 1,
     scheduler: o.Scheduler = None,
 ) -> None:
-    """List duplicate pairs to review, the most doubtful first. Without --output, print CSV."""
-    from ..index.report import pair_rows, status
-    from ..index.review import Review
+    """List the pairs to review, the likeliest first, and the merges. By default, print CSV."""
+    from ..explain.review import Item, review_page
+    from ..index.criterion import Criterion
+    from ..index.decisions import checked_decisions
     from ..io.datasets import read_texts
     from ..io.writers import write_rows
     from ..pipeline.index import Index
@@ -47,31 +54,62 @@ def dedupe(
     from ..storage import write_bytes
 
     o.check_suffix(output, ".html")
+    page = output if output and output.suffix.lower() == ".html" else None
+    if survivors and (clusters or page):
+        raise ValueError("--survivors writes a table of its own. Drop --clusters, or the .html.")
     spec = pipeline.spec()
     kinds = None if conflicts is None else {*o.names(conflicts.lower())} - {"none"}
     with reading.options(column, id=id_column) as options:
         table = read_texts(file, options)
+    texts = dict(zip(table.rows, table.texts, strict=True))
+    decided = o.decisions(decisions, table) if decisions else []
+    # Bad options and decisions are refused before the long part.
+    Criterion.checked(threshold, kinds, has_relations=True)
+    checked_decisions(decided, {key: slot for slot, key in enumerate(texts)})
     nlp = spec.load()
     index = Index(nlp)
-    index.duplicates(threshold, conflicts=kinds)  # refuses a bad option before the long part
     index.use_workers(Workers(spec, n_process, scheduler, note))
-    texts = dict(zip(table.rows, table.texts, strict=True))
     with progress("Indexing"):
         index.add(texts.values(), ids=texts)
     found = index.duplicates(
-        threshold, conflicts=kinds, track=lambda items: tracked(items, "Comparing", len(texts))
+        threshold,
+        conflicts=kinds,
+        decisions=decided,
+        track=lambda rows: tracked(rows, "Comparing", len(rows)),
     )
-    if output and output.suffix.lower() == ".html":
-        write_bytes(output, Review(found, texts, str(nlp.lang)).page().encode())
+    if page:
+        items = {
+            key: Item(str(key), row.number - row.unseen_lines, texts[key])
+            for key, row in table.rows.items()
+        }
+        write_bytes(page, review_page(items, found.pairs, decided, str(nlp.lang)))
     elif clusters:
-        _write_survivors(output, table, found)
+        _write_clusters(output, table, found)
+    elif survivors:
+        gone = {key for cluster in found.clusters for key in cluster[1:]}
+        kept = (row.as_written() for key, row in table.rows.items() if key not in gone)
+        write_rows(output, table.header, kept, table.layout.schema)
     else:
-        write_rows(output, *pair_rows(found, texts, table.written_id))
-    flagged = sum(status(pair) == "conflict" for pair in found.pairs)
-    note(f"Clusters: {len(found.clusters)}. Pairs flagged for a conflict: {flagged}.")
+        header = ["id_a", "id_b", "sts", "status", "conflicts", "text_a", "text_b"]
+        rows = ([*_cells(pair, table), texts[pair.a], texts[pair.b]] for pair in found.pairs)
+        write_rows(output, header, rows)
+    queue = [_status(pair) for pair in found.pairs if not pair.merged]
+    note(
+        f"Clusters: {len(found.clusters)}. Pairs to review: {len(queue)}. "
+        f"Pairs flagged for a conflict: {queue.count('conflict')}."
+    )
 
 
-def _write_survivors(output: Path | None, table: "TextTable", found: "Duplicates") -> None:
+def _status(pair: "Pair") -> str:
+    return "merged" if pair.merged else "conflict" if pair.conflicts else "review"
+
+
+def _cells(pair: "Pair", table: "TextTable") -> list[Any]:
+    ids = map(table.written_id, (pair.a, pair.b))
+    return [*ids, round(pair.score, 6), _status(pair), " ".join(pair.conflicts)]
+
+
+def _write_clusters(output: Path | None, table: "TextTable", found: "Duplicates") -> None:
     """The user's rows, each with its survivor's id. Ids that were counted get a column first."""
     from ..io.writers import new_names, write_rows
 

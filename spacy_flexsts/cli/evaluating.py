@@ -7,11 +7,10 @@ from typer import Argument, Option
 
 from . import options as o
 from .answers import index_among, trials_of
-from .console import show_json, show_table, tracked
+from .console import show_json, show_table
 
 if TYPE_CHECKING:
-    from ..io.datasets import Labelled
-    from ..pipeline.parallel import Workers
+    from ..pipeline.loading import PipelineSpec
 
 _FILES = "Labelled pairs; or an index, with any queries and their right labels or ids."
 IndexOption = Annotated[Path | None, Option("--index", help="Try this index's answers.")]
@@ -22,6 +21,10 @@ def evaluate(
     *,
     path: IndexOption = None,
     relation: o.AsRelations = False,
+    against: Annotated[
+        str | None, Option(help="Compare with this pipeline, or with the default: pt, en or pt,en.")
+    ] = None,
+    errors: Annotated[int, Option(min=0, help="List this many of the worst pairs.")] = 0,
     as_json: o.AsJson = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Also write the JSON here.")
@@ -38,11 +41,14 @@ def evaluate(
     from ..io import cells
     from ..pipeline.parallel import Workers
     from ..storage import write_bytes
+    from .measuring import measured, show_measured
 
     o.check_no_table(output)
     files, path = index_among(files or [], path)
     if not (files or path):
         raise ValueError("Give a file of labelled pairs, or an index.")
+    if path and (against or errors):
+        raise ValueError("--against and --errors go with labelled pairs, and not with an index.")
     results = {}
     with reading.options(columns, gold=gold, scale=scale) as options:
         if path:
@@ -53,46 +59,29 @@ def evaluate(
                 results[str(file)] = quality(trials_of(index, file if files else None, options))
         else:
             workers = Workers(pipeline.spec(), n_process)
+            rival = Workers(_rival(against, pipeline.code), n_process) if against else None
             for file in files:
-                results[str(file)] = _of_pairs(workers, o.labelled(file, options, relation))
+                results[str(file)] = measured(
+                    o.labelled(file, options, relation), workers, rival, errors
+                )
     if output:
         write_bytes(output, cells.as_json(results, indent=2).encode())
     if as_json:
         show_json(results)
+    elif path:
+        _show_answers(results)
     else:
-        (_show_answers if path else _show_pairs)(results)
+        show_measured(results, against)
 
 
-def _of_pairs(workers: "Workers", data: "Labelled") -> dict[str, Any]:
-    """A model without relations is measured on its scores alone, if the file has gold ones."""
-    import numpy as np
-
-    from ..learn.metrics import report
+def _rival(name: str, code: Path | None) -> "PipelineSpec":
     from ..pipeline.parallel import loaded
-    from ..relate.labels import agreement
+    from ..text.languages import CODES
 
-    result: dict[str, Any] = {}
-    if data.pairs or not data.relations:
-        scores = np.fromiter(tracked(workers.score(data.pairs), "Scoring", len(data.pairs)), float)
-        result |= report([(scores, np.array(data.gold))], data.scale)
-    if data.relations and (not data.pairs or loaded(workers.spec).current_relator()):
-        found = workers.relate(row[:2] for row in data.relations)
-        chances = np.array(list(tracked(found, "Relating", len(data.relations))))
-        result["relations"] = agreement(chances, [label for _, _, label in data.relations])
-    return result
-
-
-def _show_pairs(results: dict[str, Any]) -> None:
-    keys = ("pairs", "pearson", "pearson_interval", "spearman", "mse")
-    if scored := [
-        [file, *map(each.get, keys)] for file, each in results.items() if "pairs" in each
-    ]:
-        show_table(("file", "pairs", "Pearson", "95% interval", "Spearman", "MSE"), scored)
-    related = [
-        [f, *each["relations"].values()] for f, each in results.items() if "relations" in each
-    ]
-    if related:
-        show_table(("file", "pairs", "accuracy", "macro F1"), related, "Relations")
+    is_default = {*o.names(name)} <= {*CODES} and not Path(name).exists()
+    spec = (o.Pipeline(lang=name) if is_default else o.Pipeline(model=name)).spec().with_code(code)
+    loaded(spec)  # A wrong name is refused before any work.
+    return spec
 
 
 def _show_answers(results: dict[str, Any]) -> None:

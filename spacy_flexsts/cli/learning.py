@@ -14,30 +14,39 @@ def _given(**settings: Any) -> dict[str, Any]:
 
 
 def train(
-    files: Annotated[list[Path], Argument(help="Pairs with gold scores, or relations.")],
+    files: Annotated[list[Path], Argument(help="Pairs with gold scores or relations; decisions.")],
     *,
     output: o.OutputFolder,
     relation: o.AsRelations = False,
+    texts: Annotated[Path | None, Option(help="The file whose ids the decisions name.")] = None,
     method: Annotated[str, Option(help="auto, ridge or trees.")] = "auto",
     config: Annotated[Path | None, Option(help="Fit the system of this config file.")] = None,
     encoder: Annotated[str | None, Option(help="Add a sentence-transformers model.")] = None,
     pipeline: o.GlossedPipeline,
     columns: o.Columns = None,
+    column: o.Column = None,
+    id_column: o.IdColumn = None,
     gold: o.Gold = None,
     scale: o.Scale = None,
     reading: o.Reading,
 ) -> None:
     """Fit the score, the relation or both to your labelled pairs, and save the pipeline."""
-    from ..pipeline.loading import assemble, save
+    from ..io.datasets import read_texts
+    from ..pipeline.loading import assemble, import_code, save
     from ..pipeline.similarity_component import similarity_of
 
-    with reading.options(columns, gold=gold, scale=scale) as options:
-        read = [o.labelled(file, options, relation) for file in files]
+    with reading.options(columns or column, id=id_column, gold=gold, scale=scale) as options:
+        if texts:
+            table = read_texts(texts, options)
+            read = [o.decided_relations(file, table) for file in files]
+        else:
+            read = [o.labelled(file, options, relation) for file in files]
     scored = [row for data in read for row in data.unit_rows()]
     related = [row for data in read for row in data.relations]
     if config:
         if encoder or "," in (pipeline.lang or ""):
             note(f"{config} sets the encoder and the languages, so the options do not.")
+        import_code(pipeline.code)
         nlp = assemble(config, pipeline.model, fit=False)
         if glossary := pipeline.glossary_rows():
             similarity_of(nlp).set_glossary(glossary)

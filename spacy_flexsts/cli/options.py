@@ -12,7 +12,7 @@ from typer import Argument, Option
 from .console import note
 
 if TYPE_CHECKING:
-    from ..io.datasets import Labelled
+    from ..io.datasets import Labelled, TextTable
     from ..io.layout import Options
     from ..pipeline.loading import PipelineSpec
 
@@ -61,16 +61,20 @@ class Pipeline:
     model: Annotated[
         str | None, Option(help="A pipeline's name or folder.", rich_help_panel=_PIPELINE)
     ] = None
+    code: Annotated[
+        Path | None,
+        Option(help="A Python file of your own registered functions.", rich_help_panel=_PIPELINE),
+    ] = None
 
     def spec(self) -> "PipelineSpec":
         from ..pipeline.loading import PipelineSpec
 
-        return PipelineSpec.of(self.lang, self.model, self.glossary_rows())
+        return PipelineSpec.of(self.lang, self.model, self.glossary_rows()).with_code(self.code)
 
     def spec_of_index(self, path: Path) -> "PipelineSpec":
         from ..pipeline.loading import PipelineSpec
 
-        return PipelineSpec.of_index(path, self.lang, self.model)
+        return PipelineSpec.of_index(path, self.lang, self.model).with_code(self.code)
 
     def glossary_rows(self) -> list[list[str]]:
         return []
@@ -170,9 +174,44 @@ def _scale(text: str) -> tuple[float, float]:
     return float(match[1]), float(match[2])
 
 
+def decisions(file: Path, table: "TextTable | None") -> list[list[str]]:
+    """The reading options are for the texts' file, so this one is worked out."""
+    from ..io.decision_files import check_texts, read_decisions
+    from ..io.layout import Options
+
+    rows = read_decisions(file, Options(announce=note))
+    if table and table.layout.id is None:
+        check_texts(file, rows, dict(zip(table.rows, table.texts, strict=True)))
+    return rows
+
+
+def decided_relations(file: Path, table: "TextTable | None") -> "Labelled":
+    """A file of decisions, with the texts of `table` or else its own."""
+    from ..index.decisions import MERGE, checked_decisions
+    from ..io.datasets import Labelled
+
+    rows = decisions(file, table)
+    if table:
+        texts = dict(zip(table.rows, table.texts, strict=True))
+    elif all(row[3:] for row in rows):
+        texts = {row[side]: row[3 + side] for row in rows for side in (0, 1)}
+    else:
+        raise ValueError(f"{file} has only the texts' ids. Give train their file as --texts FILE.")
+    decided = checked_decisions(rows, {key: slot for slot, key in enumerate(texts)})
+    by_slot = list(texts.values())
+    relations = [
+        (by_slot[a], by_slot[b], "equivalent" if decision == MERGE else "different")
+        for (a, b), decision in decided.items()
+    ]
+    return Labelled([], [], (0, 1), relations=relations)
+
+
 def labelled(file: Path, options: "Options", as_relations: bool | None = None) -> "Labelled":
     from ..io.datasets import read_labelled
+    from ..io.decision_files import has_decisions
 
+    if as_relations is not None and not options.columns and has_decisions(file, options):
+        return decided_relations(file, None)
     data = read_labelled(file, options, as_relations)
     if data.is_scale_guessed:
         note(f"{file}: no gold score is under 1, so the scale is taken as 1-5. --scale sets it.")

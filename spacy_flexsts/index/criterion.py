@@ -1,33 +1,50 @@
-"""Whether two texts of a collection are duplicates, and how sure that is."""
+"""Which earlier text a text duplicates, found with as few calls to the judge as will do."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..compare.comparison import TextPair
+from ..batching import batches
+from ..compare.comparison import Comparison, TextPair
+from ..compare.conflicts.conflict import CONFLICT_KINDS, OF_VALUES
 from ..compare.scorer import Scorer
+from ..memo import Memo
 from ..relate.relator import Relator
 from ..text.sameness import sentence_reading
 from ..text.terms import Text
+from . import merge_limits as limits
 
-USUAL_THRESHOLD = 0.8
-"""Of the score, for a model without relations, and for a pair to be worth a look."""
-_FLAG_MARGIN = 0.4  # A conflict lowers the score, so a pair with one is listed this far under.
-_LEAST_DOUBT = 0.2  # the chance of being equivalent from which a pair is listed
-_LEAST_SURE = 0.7  # and from which it is merged, since a wrong merge costs more than a miss
-_LEAST_RELATED = 0.45  # the score under which a pair is neither merged nor listed
 _FEWEST_SHARING = 4  # texts, for a sentence to be the collection's
 Boilerplate = frozenset[tuple[str, ...]]
 
+# Why a pair is not merged, in the words of the review page.
+BLOCKED = "They conflict"
+UNSURE = "Not surely the same"
+CHAINED = "Matches a member of the cluster but not its first text"
+TAKEN = "Each is in its own cluster"
+OPPOSED = "Conflicts with another text of the cluster"
 
-class Decision(NamedTuple):
+
+class Pair(NamedTuple):
+    """Two alike texts, by their ids, with the kinds of their conflicts."""
+
+    a: Any
+    b: Any
     score: float
     conflicts: tuple[str, ...]
-    is_match: bool  # by the relation or the score
-    is_blocked: bool  # by a conflict of a chosen kind
-    is_notable: bool  # worth a person's time, if the pair is not merged
-    sureness: float  # how far it is from being decided the other way
+    merged: bool
+    chance: float | None = None  # of being equivalent, if the judge was asked
+    obstacle: str = ""  # why they are not merged
+
+
+class Newcomer(NamedTuple):
+    """A text to place, with the earlier texts that it may repeat, by their slots."""
+
+    slot: int
+    text: str
+    survivors: dict[int, str]
+    members: dict[int, str]  # those that were merged
 
 
 @dataclass(frozen=True)
@@ -36,52 +53,114 @@ class Criterion:
     blocking: frozenset[str]  # kinds of conflict
     boilerplate: Boilerplate = frozenset()
 
+    @classmethod
+    def checked(
+        cls, threshold: float | None, conflicts: Iterable[str] | None, has_relations: bool
+    ) -> "Criterion":
+        """Where the judge decides, it weighs every conflict but those of values."""
+        if threshold is not None and not 0 < threshold <= 1:
+            raise ValueError(f"The threshold must be over 0 and at most 1, not {threshold}.")
+        if not has_relations:
+            threshold = threshold or limits.USUAL_THRESHOLD
+        if conflicts is None:
+            conflicts = OF_VALUES if threshold is None else CONFLICT_KINDS
+        blocking = frozenset([conflicts] if isinstance(conflicts, str) else conflicts)
+        if unknown := sorted(blocking.difference(CONFLICT_KINDS)):
+            raise ValueError(
+                f"{unknown[0]!r} is no kind of conflict. Use {', '.join(CONFLICT_KINDS)}."
+            )
+        return cls(threshold, blocking)
+
     def judge(
-        self, scorer: Scorer, relator: Relator | None, pairs: Sequence[TextPair]
-    ) -> Iterator[Decision]:
+        self,
+        scorer: Scorer,
+        relator: Relator | None,
+        analysed: Memo[str, Text],
+        newcomers: Sequence[Newcomer],
+    ) -> list[list[Pair]]:
+        """Each one's pairs, by slots, the most promising first. Those that match are `merged`."""
+        compared = scorer.compare(
+            self._own_parts(analysed[other], analysed[each.text])
+            for each in newcomers
+            for other in (each.survivors | each.members).values()
+        )
+        found, queues = [], []
+        for each in newcomers:
+            comparisons = {j: next(compared) for j in each.survivors | each.members}
+            pairs = {j: self._by_score(j, each.slot, one) for j, one in comparisons.items()}
+            ranked = _most_promising_first(pairs.values(), each)
+            found.append({pair.a: pair for pair in ranked})
+            queues.append([(j, comparisons[j]) for j in _worth_judging(ranked, each)])
         if self.threshold is None:
             assert relator is not None
-            return self._by_relation(scorer, relator, pairs)
-        return self._by_score(scorer, self.threshold, pairs)
+            _judge_until_matched(relator, found, queues)
+        return [list(pairs.values()) for pairs in found]
 
-    def _by_score(
-        self, scorer: Scorer, threshold: float, pairs: Sequence[TextPair]
-    ) -> Iterator[Decision]:
-        for comparison in scorer.compare(pairs):
-            score = comparison.score
-            kinds = tuple(dict.fromkeys(each.kind for each in comparison.conflicts()))
-            is_blocked = not self.blocking.isdisjoint(kinds)
-            is_notable = score >= threshold - _FLAG_MARGIN * bool(kinds)
-            sureness = abs(score - threshold) + is_blocked
-            yield Decision(score, kinds, score >= threshold, is_blocked, is_notable, sureness)
+    def is_notable(self, pair: Pair) -> bool:
+        """Whether a pair that stayed apart is worth a person's time."""
+        if self.threshold is None and pair.chance is None and pair.obstacle != BLOCKED:
+            return False  # The judge read a likelier one.
+        least = self.threshold or limits.USUAL_THRESHOLD
+        is_close = pair.score >= least - limits.CONFLICT_MARGIN * bool(pair.conflicts)
+        return is_close or (pair.chance or 0) >= limits.LEAST_DOUBT
 
-    def _by_relation(
-        self, scorer: Scorer, relator: Relator, pairs: Sequence[TextPair]
-    ) -> Iterator[Decision]:
-        pairs = [(self._own_part(a, b), self._own_part(b, a)) for a, b in pairs]
-        compared = list(scorer.compare(pairs))
-        related = iter(relator.equivalence(c for c in compared if c.score >= _LEAST_RELATED))
-        for comparison in compared:
-            if (score := comparison.score) < _LEAST_RELATED:
-                yield Decision(score, (), False, False, False, 1.0)
-                continue
-            chance, kinds = (
-                next(related),
-                tuple(dict.fromkeys(c.kind for c in comparison.conflicts())),
-            )
-            is_alike = score >= USUAL_THRESHOLD - _FLAG_MARGIN * bool(kinds)
-            is_blocked = not self.blocking.isdisjoint(kinds)
-            is_notable = chance >= _LEAST_DOUBT or is_alike
-            sureness = abs(chance - _LEAST_SURE)
-            yield Decision(score, kinds, chance >= _LEAST_SURE, is_blocked, is_notable, sureness)
+    def _by_score(self, a: int, b: int, comparison: Comparison) -> Pair:
+        score, kinds = comparison.score, tuple({c.kind: None for c in comparison.conflicts()})
+        if not self.blocking.isdisjoint(kinds):
+            return Pair(a, b, score, kinds, merged=False, obstacle=BLOCKED)
+        is_match = self.threshold is not None and score >= self.threshold
+        return Pair(a, b, score, kinds, is_match, obstacle="" if is_match else UNSURE)
 
-    def _own_part(self, text: Text, other: Text) -> Text:
+    def _own_parts(self, a: Text, b: Text) -> TextPair:
         """However common a sentence is, it counts if only one of the two texts has it."""
-        if not (self.boilerplate and len(text.sentences) > 1):
-            return text
-        shared = self.boilerplate.intersection(map(sentence_reading, other.sentences))
-        own = tuple(s for s in text.sentences if sentence_reading(s) not in shared)
-        return replace(text, sentences=own or text.sentences)
+        if not self.boilerplate:
+            return a, b
+        shared = self.boilerplate.intersection(
+            *(map(sentence_reading, text.sentences) for text in (a, b))
+        )
+
+        def own_part(text: Text) -> Text:
+            own = tuple(s for s in text.sentences if sentence_reading(s) not in shared)
+            return replace(text, sentences=own or text.sentences)
+
+        return own_part(a), own_part(b)
+
+
+def newcomer_batches(newcomers: Iterable[Newcomer]) -> Iterator[list[Newcomer]]:
+    """The same here and in workers, since the judge's last digits depend on its batch."""
+    return batches(newcomers, 32, size=50_000, length=lambda each: len(each.text))
+
+
+def may_join(pair: Pair, newcomer: Newcomer) -> bool:
+    """Only through a survivor or as a copy, so that a chain of small changes merges nothing."""
+    return pair.a in newcomer.survivors or pair.score == 1
+
+
+def _most_promising_first(pairs: Iterable[Pair], newcomer: Newcomer) -> list[Pair]:
+    return sorted(pairs, key=lambda pair: (not may_join(pair, newcomer), -pair.score, pair.a))
+
+
+def _worth_judging(ranked: Sequence[Pair], newcomer: Newcomer) -> list[int]:
+    """A member can only bring a pair for review, so it must be closer than any survivor."""
+    chosen: list[Pair] = []
+    for pair in ranked:
+        if pair.obstacle != BLOCKED and len(chosen) < len(limits.JUDGED_FROM):
+            rivals = [] if may_join(pair, newcomer) else [each.score for each in chosen]
+            chosen += [pair] * (pair.score >= max([limits.JUDGED_FROM[len(chosen)], *rivals]))
+    return [pair.a for pair in chosen]
+
+
+def _judge_until_matched(
+    relator: Relator, found: list[dict[int, Pair]], queues: list[list[tuple[int, Comparison]]]
+) -> None:
+    """In rounds, so that the judge reads one pair of each unmatched text at once."""
+    while waiting := {row: queue.pop(0) for row, queue in enumerate(queues) if queue}:
+        chances = relator.equivalence(comparison for _, comparison in waiting.values())
+        for (row, (j, _)), chance in zip(waiting.items(), chances, strict=True):
+            found[row][j] = found[row][j]._replace(chance=chance)
+            if chance >= limits.LEAST_SURE:
+                found[row][j] = found[row][j]._replace(merged=True, obstacle="")
+                queues[row].clear()
 
 
 def boilerplate_of(sample: Iterable[Text]) -> Boilerplate:

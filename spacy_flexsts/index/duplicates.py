@@ -1,169 +1,151 @@
-"""Group duplicates around survivors, and list the pairs that a person should see."""
+"""Group duplicates around survivors, and queue the pairs that a person should see."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-import numpy as np
-
-from ..text.terms import unaccented
-from .collection import Collection
-from .criterion import Criterion, Decision
+from . import merge_limits as limits
+from .collection import Collection, Id
+from .criterion import BLOCKED, CHAINED, OPPOSED, TAKEN, Criterion, Newcomer, Pair, may_join
+from .decisions import MERGE, Decisions, Partition
 from .lookalikes import lookalikes
 
-_MEMBERS_CHECKED = 8
-_MOST_LISTED = 4  # conflicts of one text: with more it is one of a template's, and none is listed
-_LEAST_LIKENESS = 0.5  # for two texts to be compared in full; less under a low threshold
-Judge = Callable[[Iterable[tuple[str, str]]], Iterator[Decision]]
-
-
-class Pair(NamedTuple):
-    """Two alike texts, by their ids, with the kinds of their conflicts."""
-
-    a: Any
-    b: Any
-    score: float
-    conflicts: tuple[str, ...]
-    merged: bool
+Judge = Callable[[Criterion, Iterable[Newcomer]], Iterator[list[Pair]]]
 
 
 @dataclass(frozen=True)
 class Duplicates:
-    """The pairs to review, the most doubtful first, and the clusters of ids to merge."""
+    """The clusters of ids to merge, and the pairs behind them."""
 
     pairs: list[Pair]
-    clusters: list[list[Any]]
+    """Those to review, the likeliest first, and then those that merged, the least sure first."""
+    clusters: list[list[Id]]
     """Each with its survivor first. A text without duplicates is in none."""
-
-
-class Judges(NamedTuple):
-    here: Judge
-    in_bulk: Judge  # the same, but perhaps in other processes
 
 
 def find_duplicates(
     collection: Collection,
     criterion: Criterion,
-    judges: Judges,
-    track: Callable[[Any], Iterable[int]],
+    decisions: Decisions,
+    *,
+    here: Judge,
+    in_bulk: Judge,
+    track: Callable[[list[int]], Iterable[int]],
 ) -> Duplicates:
-    """In order, a text joins the survivor that it matches best, or else survives itself.
+    """Each text joins the best earlier survivor that it matches. Then the decisions overrule that.
 
-    It must match the survivor directly, so a chain of small changes merges nothing far apart.
+    `in_bulk` judges as `here` does, but perhaps in other processes.
     """
-    slots = collection.owners.values[collection.whole_rows(collection.live_slots())].astype(int)
-    texts = [record.text for record in collection.records]
-    near = _earlier_candidates(collection, slots, criterion)
-    judged = judges.in_bulk((texts[j], texts[i]) for i, earlier in near.items() for j in earlier)
-    clusters = _Clusters(texts, judges.here)
-    first_with_text: dict[str, int] = {}
-    for i in track(collection.live_slots().tolist()):
-        if (twin := first_with_text.setdefault(texts[i], i)) != i and texts[i].strip():
-            clusters.place_twin(i, twin)
-        else:
-            earlier = near.get(i, ())
-            clusters.place(i, dict(zip(earlier, islice(judged, len(earlier)), strict=True)))
+    placing = _Placing(collection, criterion, here)
+    order = sorted(collection.slots.values(), key=placing.wave)
+    judged = (
+        pairs
+        for _, wave in groupby(filter(placing.wave, order), placing.wave)
+        for pairs in in_bulk(criterion, map(placing.newcomer, wave))
+    )
+    for i in track(order):
+        if placing.wave(i):
+            placing.place(placing.newcomer(i), next(judged))
+    partition = Partition(decisions)
+    surest_first = sorted(placing.merges, key=_likelihood, reverse=True)
+    merged = [pair for pair in surest_first if partition.join(pair.a, pair.b)][::-1]
+    merged += placing.decided(decisions)
+    most = max((len(collection) - 1) // limits.TEXTS_A_PAIR, limits.SHORTEST_CUT)
     ids = [record.id for record in collection.records]
     return Duplicates(
-        [
-            Pair(ids[j], ids[i], v.score, v.conflicts, is_merged)
-            for j, i, v, is_merged in clusters.listed()
-        ],
-        [[ids[i] for i in clusters.members[first]] for first in sorted(clusters.members)],
+        [p._replace(a=ids[p.a], b=ids[p.b]) for p in _queue(placing, partition)[:most] + merged],
+        [[ids[i] for i in cluster] for cluster in partition.clusters()],
     )
 
 
-def _earlier_candidates(
-    collection: Collection, slots: Any, criterion: Criterion
-) -> dict[int, list[int]]:
-    """For each text, in order, those to compare it with. One that is an exact repeat needs none."""
-    _, firsts, groups = np.unique(
-        collection.keys.values[slots], return_index=True, return_inverse=True
-    )
-    least = min(_LEAST_LIKENESS, (criterion.threshold or 1) - 0.3)
-    distinct = slots[np.sort(firsts)]
-    found: dict[int, list[int]] = {}
-    if len(distinct) > 1:
-        pairs = lookalikes(
-            collection, distinct, least, values_tell_apart="number" in criterion.blocking
+class _Placing:
+    """The model's own clusters, as they grow. Its pairs are of slots."""
+
+    def __init__(self, collection: Collection, criterion: Criterion, judge: Judge) -> None:
+        self._criterion, self._judge = criterion, judge
+        self._texts = [record.text for record in collection.records]
+        self._survivors = list(range(len(self._texts)))
+        self._members: dict[int, list[int]] = {}  # by survivor, without it
+        self.merges: list[Pair] = []
+        self.doubts: list[Pair] = []
+        filled = collection.owners.values[collection.whole_rows(collection.live_slots())]
+        firsts: dict[str, int] = {}
+        for i in filled.tolist():
+            if (twin := firsts.setdefault(self._texts[i], i)) != i:
+                self.merges.append(Pair(twin, i, score=1.0, conflicts=(), merged=True))
+        self._near = lookalikes(
+            collection,
+            list(firsts.values()),
+            min(limits.LEAST_LIKENESS, (criterion.threshold or 1) - limits.UNDER_THRESHOLD),
+            values_tell_apart=criterion.threshold is None or "number" in criterion.blocking,
         )
-        for j, i in zip(*(each.tolist() for each in pairs), strict=True):
-            found.setdefault(i, []).append(j)
-    for j, i in _spelt_alike(collection, distinct.tolist()):
-        if j not in found.setdefault(i, []):
-            found[i].append(j)
-    seen = set()
-    for i, first in zip(slots.tolist(), slots[firsts[groups]].tolist(), strict=True):
-        if (text := collection.records[i].text) not in seen and first != i:
-            found[i] = [first]
-        seen.add(text)
-    return dict(sorted(found.items()))
+        self._waves: dict[int, int] = {}
+        for i in sorted(self._near):
+            self._waves[i] = 1 + max(map(self.wave, self._near[i]))
+
+    def wave(self, i: int) -> int:
+        """A text waits only for its candidates, so a whole wave can be judged at once."""
+        return self._waves.get(i, 0)
+
+    def newcomer(self, i: int) -> Newcomer:
+        survivors = {self._survivors[j]: self._texts[self._survivors[j]] for j in self._near[i]}
+        members = {j: self._texts[j] for j in self._near[i] if j not in survivors}
+        return Newcomer(i, self._texts[i], survivors, members)
+
+    def place(self, newcomer: Newcomer, pairs: Sequence[Pair]) -> None:
+        i = newcomer.slot
+        for pair in pairs:
+            if pair.merged and not (obstacle := self._obstacle(newcomer, pair, pairs)):
+                self._survivors[i] = self._survivors[pair.a]
+                self._members.setdefault(self._survivors[i], []).append(i)
+                self.merges.append(pair)
+            elif pair.merged:
+                self.doubts.append(pair._replace(merged=False, obstacle=obstacle))
+            elif self._criterion.is_notable(pair):
+                self.doubts.append(pair)
+
+    def decided(self, decisions: Decisions) -> Iterator[Pair]:
+        """The pairs that only a person merged."""
+        merged = {(pair.a, pair.b) for pair in self.merges}
+        known = {(pair.a, pair.b): pair for pair in self.doubts if (pair.a, pair.b) in decisions}
+        for (j, i), decision in decisions.items():
+            if decision == MERGE and j != i and (j, i) not in merged:
+                pair = known.get((j, i)) or self._compared(i, [j])[0]
+                yield pair._replace(merged=True, obstacle="")
+
+    def _obstacle(self, newcomer: Newcomer, match: Pair, pairs: Sequence[Pair]) -> str:
+        if self._survivors[newcomer.slot] != newcomer.slot:
+            return TAKEN
+        if not may_join(match, newcomer):
+            return CHAINED
+        if match.score == 1:
+            return ""
+        known = {pair.a: pair for pair in pairs if self._survivors[pair.a] == match.a}
+        others = self._members.get(match.a, [])[: limits.MEMBERS_CHECKED]
+        checked = self._compared(newcomer.slot, [j for j in others if j not in known])
+        return OPPOSED if any(p.obstacle == BLOCKED for p in [*known.values(), *checked]) else ""
+
+    def _compared(self, i: int, others: Sequence[int]) -> list[Pair]:
+        """For their scores and conflicts alone: with a threshold, the judge is not asked."""
+        newcomer = Newcomer(i, self._texts[i], {}, {j: self._texts[j] for j in others})
+        return next(self._judge(replace(self._criterion, threshold=1.0), [newcomer]))
 
 
-def _spelt_alike(collection: Collection, slots: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """Each text after the first one that differs from it only in case, accents or punctuation.
-
-    Without its accents a word may be read as another, so the two texts' vectors can be far apart.
-    """
-    first_spelt: dict[str, int] = {}
-    for i in slots:
-        spelling = " ".join(re.findall(r"\w+", unaccented(collection.records[i].text.casefold())))
-        if spelling and (first := first_spelt.setdefault(spelling, i)) != i:
-            yield first, i
+def _likelihood(pair: Pair) -> tuple[bool, bool, float, float]:
+    """Copies rank highest, and so stay with their original when a decision moves that."""
+    chance = pair.score if pair.chance is None else pair.chance
+    return pair.obstacle != BLOCKED, pair.score == 1, round(chance, 4), pair.score
 
 
-class _Clusters:
-    def __init__(self, texts: Sequence[str], judge: Judge) -> None:
-        self._texts, self._judge = texts, judge
-        self._survivor = list(range(len(texts)))
-        self._joined: dict[int, Decision] = {}  # of each merged text, with its survivor
-        self._apart: list[tuple[int, int, Decision]] = []
-        self.members: dict[int, list[int]] = {}
-
-    def place(self, i: int, decisions: dict[int, Decision]) -> None:
-        survivor = self._survivor
-        decisions |= self._judged(i, (survivor[j] for j in decisions), decisions)
-        matches = [j for j, decision in decisions.items() if survivor[j] == j and decision.is_match]
-        for j in sorted(matches, key=lambda j: (-decisions[j].score, j)):
-            if decisions[j].score < 1:
-                decisions |= self._judged(i, self.members.get(j, [])[:_MEMBERS_CHECKED], decisions)
-            if not any(each.is_blocked for k, each in decisions.items() if survivor[k] == j):
-                self._join(i, j, decisions[j])
-                break
-        self._apart += [
-            (j, i, decision)
-            for j, decision in decisions.items()
-            if decision.is_notable and survivor[j] != survivor[i]
-        ]
-
-    def place_twin(self, i: int, twin: int) -> None:
-        """A text that is an earlier one, letter for letter, goes where that one went."""
-        identical = Decision(1.0, (), True, False, False, 2.0)
-        self._join(
-            i, self._survivor[twin], self._joined.get(twin, identical)._replace(sureness=2.0)
-        )
-
-    def listed(self) -> list[tuple[int, int, Decision, bool]]:
-        """Each merge, and each notable pair that stayed apart, with the most doubtful first."""
-        flagged = Counter(k for j, i, decision in self._apart if decision.conflicts for k in (j, i))
-        found = [
-            (j, i, decision, False)
-            for j, i, decision in self._apart
-            if not decision.conflicts or max(flagged[j], flagged[i]) <= _MOST_LISTED
-        ]
-        found += [(self._survivor[i], i, decision, True) for i, decision in self._joined.items()]
-        return sorted(found, key=lambda each: (round(each[2].sureness, 6), each[1], each[0]))
-
-    def _join(self, i: int, survivor: int, decision: Decision) -> None:
-        self._survivor[i], self._joined[i] = survivor, decision
-        self.members.setdefault(survivor, [survivor]).append(i)
-
-    def _judged(
-        self, i: int, others: Iterable[int], known: dict[int, Decision]
-    ) -> dict[int, Decision]:
-        new = [j for j in dict.fromkeys(others) if j not in known]
-        pairs = [(self._texts[j], self._texts[i]) for j in new]
-        return dict(zip(new, self._judge(pairs), strict=True)) if new else {}
+def _queue(placing: _Placing, partition: Partition) -> list[Pair]:
+    """The likeliest pair of each two clusters that nobody has decided on."""
+    blocked = Counter(i for p in placing.doubts if p.obstacle == BLOCKED for i in (p.a, p.b))
+    found: dict[frozenset[int], Pair] = {}
+    for pair in sorted(placing.doubts, key=_likelihood, reverse=True):
+        clusters = frozenset(map(partition.first, (pair.a, pair.b)))
+        is_open = len(clusters) == 2 and not partition.are_apart(pair.a, pair.b)
+        is_crowded = max(blocked[pair.a], blocked[pair.b]) > limits.MOST_CONFLICTS
+        if is_open and not (is_crowded and pair.obstacle == BLOCKED):
+            found.setdefault(clusters, pair)
+    return list(found.values())

@@ -32,6 +32,7 @@ class Row(NamedTuple):
     cells: list[Any]
     originals: Sequence[Any] = ()  # None for a spreadsheet's cell that has no format
     problem: str = ""  # why it could not be cut into cells
+    unseen_lines: int = 0  # above it, that a spreadsheet shows as no row: in cells, or sep=
 
     def filled(self) -> list[Any]:
         return [cell for cell in self.cells if not is_blank(cell)]

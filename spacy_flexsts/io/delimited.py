@@ -29,14 +29,16 @@ def delimited_grid(source: Source, options: Options, *, may_be_one_column: bool)
         separator = declared[1] if declared else _separator(source, may_be_one_column)
     mark, layout = separator or "\x1f", Layout("CSV", separator=separator)
     if not (width := _unquoted_width(lines, mark)):
-        return Grid(layout, lambda: (row for row, _ in _records(lines(), mark)))
+        return Grid(
+            layout, lambda: (row for row, _ in _records(lines(), mark, int(bool(declared))))
+        )
     return Grid(
         layout._replace(remarks=["its quotes are not valid CSV, so each line is a row"]),
         lambda: (Row(i, _loose_cells(line, mark, width)) for i, line in enumerate(lines(), 1)),
     )
 
 
-def _records(lines: Iterable[str], mark: str) -> Iterator[tuple[Row, bool]]:
+def _records(lines: Iterable[str], mark: str, unseen: int = 0) -> Iterator[tuple[Row, bool]]:
     """Each record, and whether its quotes are valid. An invalid quote swallows no further line."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     unread, returned = iter(lines), deque[str]()
@@ -61,8 +63,8 @@ def _records(lines: Iterable[str], mark: str) -> Iterator[tuple[Row, bool]]:
             is_valid = False
         if not is_valid and len(taken) == 1:
             cells = _loose_cells(taken[0], mark)
-        yield Row(number, cells), is_valid
-        number += len(taken)
+        yield Row(number, cells, unseen_lines=unseen), is_valid
+        number, unseen = number + len(taken), unseen + len(taken) - 1
         taken.clear()
 
 

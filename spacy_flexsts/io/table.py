@@ -96,7 +96,7 @@ class Table:
             cells = row.cells[:width] + [""] * (width - len(row.cells))
             texts = [as_text(cells[i]) for i in self.layout.texts]
             empty += [row.number] * any(map(is_blank, texts))
-            yield Row(row.number, cells, row.originals[:width]), texts
+            yield row._replace(cells=cells, originals=row.originals[:width]), texts
         self.tell("rows with an empty text", empty)
 
     def _problem(self, cells: Sequence[object]) -> str | None:

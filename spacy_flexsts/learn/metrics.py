@@ -1,8 +1,11 @@
-"""How well scores agree with gold scores."""
+"""How well scores and labels agree with gold ones, and whether two systems differ in that."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from scipy.stats import bootstrap, rankdata
 
 from ..storage import Array
 
@@ -34,12 +37,16 @@ def resampled_pearson(domains: Sequence[Domain], seed: int = 0) -> Array:
     random = np.random.default_rng(seed)
     rows = sum(len(gold) for _, gold in domains)
     means = []
-    for _ in range(max(min(_RESAMPLES, _MOST_RESAMPLED // max(rows, 1)), 100)):
+    for _ in range(_resamples(rows)):
         picks = [random.integers(max(len(gold), 1), size=len(gold)) for _, gold in domains]
         means.append(
             mean_pearson([(s[..., at], g[at]) for (s, g), at in zip(domains, picks, strict=True)])
         )
     return np.array(means)
+
+
+def _resamples(rows: int) -> int:
+    return max(min(_RESAMPLES, _MOST_RESAMPLED // max(rows, 1)), 100)
 
 
 def interval(samples: Array) -> list[float] | None:
@@ -52,10 +59,8 @@ def defined(value: Array | float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def report(domains: Sequence[Domain], scale: tuple[float, float]) -> dict[str, object]:
+def report(domains: Sequence[Domain], scale: tuple[float, float]) -> dict[str, Any]:
     """Pearson with its interval, Spearman, and MSE on the gold scale. None is undefined."""
-    from scipy.stats import rankdata
-
     scores, gold = map(np.concatenate, zip(*domains, strict=True))
     errors = scale[0] + (scale[1] - scale[0]) * scores - gold
     return {
@@ -65,4 +70,50 @@ def report(domains: Sequence[Domain], scale: tuple[float, float]) -> dict[str, o
         "spearman": defined(mean_pearson([(rankdata(s), rankdata(g)) for s, g in domains])),
         "mse": float(np.mean(errors**2)) if len(gold) else None,
         "scale": list(scale),
+    }
+
+
+def _macro_f1(found: Array, gold: Array) -> float:
+    both = np.bincount(np.append(found, gold))
+    right = np.bincount(gold[found == gold], minlength=len(both))
+    return float(np.mean(2 * right[both > 0] / both[both > 0]))
+
+
+Measures = Mapping[str, Callable[[Array, Array], Any]]
+OF_SCORES: Measures = {
+    "pearson": pearson,
+    "spearman": lambda found, gold: pearson(rankdata(found), rankdata(gold)),
+    "mse": lambda found, gold: np.mean((found - gold) ** 2),
+}
+OF_LABELS: Measures = {  # which are numbered
+    "accuracy": lambda found, gold: np.mean(found == gold),
+    "macro_f1": _macro_f1,
+}
+
+
+def differences(measures: Measures, ours: Array, theirs: Array, gold: Array) -> dict[str, Any]:
+    """By measure: the other system's figure, ours less that, and a paired bootstrap interval."""
+
+    def gains(ours: Array, theirs: Array, gold: Array) -> Array:
+        return np.array([each(ours, gold) - each(theirs, gold) for each in measures.values()])
+
+    if len(gold) < 2:
+        return {name: dict.fromkeys(("other", "difference", "interval")) for name in measures}
+    with warnings.catch_warnings(action="ignore"):  # A constant resample has no correlation.
+        resampled = bootstrap(
+            (ours, theirs, gold),
+            gains,
+            n_resamples=_resamples(len(gold)),
+            batch=10,
+            paired=True,
+            method="percentile",
+            rng=0,
+        ).bootstrap_distribution
+    return {
+        name: {
+            "other": defined(measure(theirs, gold)),
+            "difference": defined(measure(ours, gold) - measure(theirs, gold)),
+            "interval": interval(samples),
+        }
+        for (name, measure), samples in zip(measures.items(), resampled, strict=True)
     }

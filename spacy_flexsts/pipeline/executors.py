@@ -6,12 +6,14 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+T = TypeVar("T")
 WORKERLESS_SECONDS = 30
 """How long a Dask cluster may have no worker."""
 
@@ -20,6 +22,15 @@ class Executor(NamedTuple):
     submit: Callable[..., Any]
     result: Callable[[Any], Any]  # waits for what `submit` returned
     workers: int
+
+    def map(self, work: Callable[[Any], list[T]], chunks: Iterable[Any]) -> Iterator[T]:
+        waiting: deque[Any] = deque()
+        for chunk in chunks:
+            waiting.append(self.submit(work, chunk))
+            if len(waiting) > 3 * self.workers:
+                yield from self.result(waiting.popleft())
+        while waiting:
+            yield from self.result(waiting.popleft())
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 import json
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import nullcontext
+from dataclasses import replace
 from itertools import compress, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
@@ -13,11 +14,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..batching import batches
-from ..compare.conflicts.conflict import CONFLICT_KINDS
 from ..index import candidates, hits
 from ..index.collection import Collection, Id, Label, Record
-from ..index.criterion import USUAL_THRESHOLD, Criterion, boilerplate_of
-from ..index.duplicates import Duplicates, Judges, find_duplicates
+from ..index.criterion import Criterion, boilerplate_of
+from ..index.decisions import checked_decisions
+from ..index.duplicates import Duplicates, find_duplicates
 from ..index.hits import Hit, Match
 from ..io.migration import built_index, upgraded_index
 from ..model import DEFAULT
@@ -221,30 +222,27 @@ class Index:
         threshold: float | None = None,
         *,
         conflicts: Iterable[str] | None = None,
+        decisions: Iterable[Any] | str | Path = (),
         track: Callable[[Any], Any] = iter,
     ) -> Duplicates:
         """Pairs to review, and clusters to merge. `track` may wrap the rows in a progress bar."""
-        if threshold is not None and not 0 < threshold <= 1:
-            raise ValueError(f"The threshold must be over 0 and at most 1, not {threshold}.")
-        listed = [conflicts] if isinstance(conflicts, str) else conflicts
-        blocking = frozenset(CONFLICT_KINDS if listed is None else listed)
-        if unknown := sorted(blocking.difference(CONFLICT_KINDS)):
-            raise ValueError(
-                f"{unknown[0]!r} is no kind of conflict. Use {', '.join(CONFLICT_KINDS)}."
-            )
-        if threshold is None and self._searcher.relator:
+        criterion = Criterion.checked(threshold, conflicts, bool(self._searcher.relator))
+        if isinstance(decisions, str | Path):
+            from ..io.decision_files import read_decisions
+
+            decisions = read_decisions(decisions)
+        decided = checked_decisions(decisions, self._collection.slots)
+        if criterion.threshold is None:
             sample = {
                 self[key].text: None for key in islice(self, 0, None, len(self) // _SAMPLE + 1)
             }
-            criterion = Criterion(
-                None, blocking, boilerplate_of(self._searcher.reader.many(sample))
+            boilerplate = boilerplate_of(self._searcher.reader.many(sample))
+            criterion = replace(criterion, boilerplate=boilerplate)
+        here = self._searcher.judge
+        with self._workers.judging() if self._workers else nullcontext(here) as in_bulk:
+            return find_duplicates(
+                self._collection, criterion, decided, here=here, in_bulk=in_bulk, track=track
             )
-        else:
-            criterion = Criterion(threshold or USUAL_THRESHOLD, blocking)
-        here, in_bulk = (
-            partial(e.judge, criterion) for e in (self._searcher, self._workers or self._searcher)
-        )
-        return find_duplicates(self._collection, criterion, Judges(here, in_bulk), track)
 
     def save(self, path: str | Path) -> None:
         """Write one file, atomically. It holds what `match` learns, so it is ready when opened."""

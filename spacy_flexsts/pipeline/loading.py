@@ -25,6 +25,7 @@ class PipelineSpec:
     languages: tuple[str, ...] = ()  # if it is to read both
     index: Path | None = None
     modified_times: tuple[int, ...] = ()  # so that no worker reuses a stale pipeline
+    code: str | None = None  # a user's file of registered functions
 
     @classmethod
     def of(
@@ -55,8 +56,15 @@ class PipelineSpec:
         modified_times = (*spec.modified_times, path.stat().st_mtime_ns)
         return replace(spec, index=path.resolve(), modified_times=modified_times)
 
+    def with_code(self, path: Path | None) -> "PipelineSpec":
+        if path is None:
+            return self
+        modified_times = (*self.modified_times, path.stat().st_mtime_ns)
+        return replace(self, code=str(path.resolve()), modified_times=modified_times)
+
     def load(self, config: dict[str, Any] | None = None) -> Language:
         """`config` sets up the similarity component, if the pipeline has none yet."""
+        import_code(self.code)
         nlp = _load_model(self.model) if self.model else spacy.blank(self.lang or "")
         if self.lang and nlp.lang not in (self.lang, *self.languages):
             raise ValueError(f"{self.model} is for {nlp.lang!r}, not {self.lang!r}. Drop --lang.")
@@ -68,6 +76,17 @@ class PipelineSpec:
         if self.glossary:
             similarity_of(nlp).set_glossary(self.glossary)
         return nlp
+
+
+def import_code(path: Path | str | None) -> None:
+    """Run a file that the user has named, as spaCy's `--code` does."""
+    try:
+        if path:
+            spacy.util.import_file("python_code", path)
+    except Exception as error:  # Their code can fail in any way.
+        raise ValueError(
+            f"{path} cannot be imported: {type(error).__name__}: {error}. --code takes a .py file."
+        ) from error
 
 
 def _codes(lang: str) -> tuple[str, ...]:
@@ -88,7 +107,8 @@ def _load_model(name: str) -> Language:
         return spacy.load(name)
     except Exception as error:  # A damaged file can fail in any of spaCy's readers.
         raise ValueError(
-            f"{name} cannot be loaded: {error} Fix or rebuild the pipeline."
+            f"{name} cannot be loaded: {error} Fix or rebuild the pipeline, or give --code if it "
+            "has functions of your own."
         ) from error
 
 

@@ -1,8 +1,8 @@
 """Spread the commands' work over local processes or a Dask cluster."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from spacy.tokens import Doc
 
 from ..batching import batches, total_length
+from ..index.criterion import Criterion, Newcomer, Pair, newcomer_batches
 from .checks import checked_texts
-from .executors import dask_cluster, local_processes
+from .executors import Executor, dask_cluster, local_processes
 from .index import Index
 from .loading import PipelineSpec
 from .requests import Request
@@ -21,7 +22,7 @@ from .similarity_component import similarity_of
 from .vectors_component import word_reader_of
 
 if TYPE_CHECKING:
-    from ..index.criterion import Criterion, Decision
+    from ..index.duplicates import Judge
     from ..index.entries import Entry
     from ..papers.hal import Counts
 
@@ -81,9 +82,9 @@ def describe_chunk(spec: PipelineSpec, texts: Sequence[str]) -> list["Entry"]:
 
 
 def judge_chunk(
-    spec: PipelineSpec, criterion: "Criterion", pairs: Sequence[tuple[str, str]]
-) -> list["Decision"]:
-    return list(_searcher(spec).judge(criterion, pairs))
+    spec: PipelineSpec, criterion: Criterion, newcomers: Sequence[Newcomer]
+) -> list[list[Pair]]:
+    return list(_searcher(spec).judge(criterion, newcomers))
 
 
 def count_chunk(spec: PipelineSpec, window: int, texts: Sequence[Any]) -> list["Counts"]:
@@ -115,10 +116,13 @@ class Workers:
     def cells(self, pairs: Iterable[Sequence[str]], with_relation: bool) -> Iterator[list[Any]]:
         return self._map(partial(cells_chunk, self.spec, with_relation), _of_pairs(pairs))
 
-    def judge(
-        self, criterion: "Criterion", pairs: Iterable[tuple[str, str]]
-    ) -> Iterator["Decision"]:
-        return self._map(partial(judge_chunk, self.spec, criterion), _of_pairs(pairs))
+    @contextmanager
+    def judging(self) -> Iterator["Judge"]:
+        """Texts are judged in waves, and the same workers serve them all."""
+        with self._executor() as executor:
+            yield lambda criterion, newcomers: executor.map(
+                partial(judge_chunk, self.spec, criterion), newcomer_batches(newcomers)
+            )
 
     def embed(self, texts: Iterable[str]) -> Iterator[Any]:
         return self._map(partial(embed_chunk, self.spec), batches(texts, 4_000, size=500_000))
@@ -138,18 +142,13 @@ class Workers:
         if not self.are_elsewhere:
             yield from chain.from_iterable(map(work, chunks))
             return
-        with (
-            dask_cluster(self.scheduler, self.tell)
-            if self.scheduler
-            else local_processes(self.n_process)
-        ) as executor:
-            waiting: deque[Any] = deque()
-            for chunk in chunks:
-                waiting.append(executor.submit(work, chunk))
-                if len(waiting) > 3 * executor.workers:
-                    yield from executor.result(waiting.popleft())
-            while waiting:
-                yield from executor.result(waiting.popleft())
+        with self._executor() as executor:
+            yield from executor.map(work, chunks)
+
+    def _executor(self) -> AbstractContextManager[Executor]:
+        if self.scheduler:
+            return dask_cluster(self.scheduler, self.tell)
+        return local_processes(self.n_process)
 
 
 def _of_pairs(pairs: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:

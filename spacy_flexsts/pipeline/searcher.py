@@ -10,7 +10,7 @@ from ..compare.scorer import Scorer
 from ..explain.explanation import Explanation
 from ..explain.reasons import explain, level
 from ..index.collection import Collection
-from ..index.criterion import Criterion, Decision
+from ..index.criterion import Criterion, Newcomer, Pair, newcomer_batches
 from ..index.entries import Describer, Entry
 from ..index.ranking import BY_ENCODER, BY_MEANING, Ranker
 from ..memo import Memo
@@ -50,10 +50,9 @@ class Searcher:
         for batch in batches(texts, 256, size=200_000):
             yield from self.describer.entries(list(self.reader.many(batch)))
 
-    def judge(self, criterion: Criterion, pairs: Iterable[tuple[str, str]]) -> Iterator[Decision]:
-        for batch in batches(pairs, 128, size=200_000, length=lambda pair: len(pair[0] + pair[1])):
-            analysed = [(self.analysed[a], self.analysed[b]) for a, b in batch]
-            yield from criterion.judge(self.scorer, self.relator, analysed)
+    def judge(self, criterion: Criterion, newcomers: Iterable[Newcomer]) -> Iterator[list[Pair]]:
+        for batch in newcomer_batches(newcomers):
+            yield from criterion.judge(self.scorer, self.relator, self.analysed, batch)
 
     def explainer(
         self, scorer: Scorer, query: Text, passage: Text, score: float

@@ -14,11 +14,11 @@ SWAPPED = [EQUIVALENT, ENTAILED, ENTAILS, CONTRADICTS, DIFFERENT]
 """Indexing the last axis by this gives the probabilities for the texts in the other order."""
 
 _OTHER_NAMES = {
-    "equivalent": "1 true yes sim paraphrase same duplicate equivalente parafrase",
+    "equivalent": "1 true yes sim paraphrase same duplicate merge equivalente parafrase",
     "entails": "entailment implica implicacao",
     "entailed": "implicado",
     "contradicts": "contradiction contradiz contradicao",
-    "different": "0 false no nao none neutral differ diferente neutro nenhuma",
+    "different": "0 false no nao none neutral differ apart diferente neutro nenhuma",
 }
 _BY_NAME = {
     name: label for label, names in _OTHER_NAMES.items() for name in (label, *names.split())
@@ -49,6 +49,12 @@ def allowed_by(labels: Sequence[str]) -> Array:
     return np.array([[each in covered[label] for each in LABELS] for label in labels])
 
 
+def in_gold_labels(probabilities: Array, gold: Sequence[str]) -> list[str]:
+    """Each pair's likeliest relation, by the label that covers it in a set."""
+    names = {each: name for name, covered in stands_for(set(gold)).items() for each in covered}
+    return [names.get(LABELS[i], LABELS[i]) for i in probabilities.argmax(axis=1)]
+
+
 def agreement(probabilities: Array, gold: Sequence[str]) -> dict[str, float]:
     """Accuracy and macro F1 of each pair's likeliest relation, in a set's own labels.
 
@@ -56,8 +62,7 @@ def agreement(probabilities: Array, gold: Sequence[str]) -> dict[str, float]:
     """
     from sklearn.metrics import accuracy_score, f1_score
 
-    names = {each: name for name, covered in stands_for(set(gold)).items() for each in covered}
-    found = [names.get(LABELS[i], LABELS[i]) for i in probabilities.argmax(axis=1)]
+    found = in_gold_labels(probabilities, gold)
     return {
         "pairs": len(gold),
         "accuracy": float(accuracy_score(gold, found)),

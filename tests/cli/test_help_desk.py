@@ -202,8 +202,6 @@ def test_dedupe_by_relation_or_by_score_and_chosen_conflicts(run):
         done = run(f"dedupe t.txt --lang en --clusters {options}")
         assert column(done, "survivor") == list(survivors)
         assert ("conflict: 0." not in done.stderr) == is_flagged
-    run("dedupe t.txt --lang en -o review.html")
-    assert "<mark>50</mark>" in Path("review.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

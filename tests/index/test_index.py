@@ -107,7 +107,7 @@ def test_a_chain_does_not_merge_its_ends(make):
     texts = ["red green blue black pink", "red green blue black gold", "red green blue gray gold"]
     found = Index(make("en", "Exact"), texts).duplicates(0.8)
     assert found.clusters == [[0, 1]]
-    assert [(pair.a, pair.b, pair.merged) for pair in found.pairs] == [(0, 1, True), (1, 2, False)]
+    assert [(pair.a, pair.b, pair.merged) for pair in found.pairs] == [(1, 2, False), (0, 1, True)]
 
 
 def test_the_lowest_threshold_on_paper():
