@@ -81,9 +81,7 @@ class ModelVectors(VectorTable):
         super().__init__(words, matrix, rows)
         self.salience: Array = np.append(salience, 1.0)  # The last is for row -1.
         # The legacy generator's stream is frozen, as saved heads need it to be.
-        self._stand_ins = np.random.RandomState(0).randint(
-            -127, 128, (2048, matrix.shape[1])
-        )
+        self._stand_ins = np.random.RandomState(0).randint(-127, 128, (2048, matrix.shape[1]))
         self.entries = Memo(self._entry, _KEPT)
 
     def _entry(self, forms: tuple[str, str, str, str]) -> WordEntry:
