@@ -7,6 +7,8 @@ vars:
   base_en: "blank"
   # With 1, a benchmark or corpus that cannot be had is an error.
   strict: 0
+  # The share of its examples that the judge is trained on. A small one makes a quick trial.
+  judge_share: 1.0
 
 directories: ["assets", "training", "metrics"]
 
@@ -14,10 +16,8 @@ workflows:
   evaluate: [fetch, build, measure]
   # The rest need the "experiments" extra, and the first spaCy's md and lg pipelines too.
   experiments:
-    [fetch-all, build, measure, accuracy, ablation, merging, helpdesk, retrieval, strategies, iterative, speed, scale, million]
-  # Model 2 shares the tables that the first of these rebuilds with model 1.
-  tables: [fetch-all, lexicon, distil, heads]
-  model: [fetch-all, embedder, heads, relations]
+    [fetch-all, build, measure, accuracy, ablation, merging, claims, helpdesk, retrieval, strategies, iterative, speed, scale, million]
+  model: [fetch-all, lexicon, distil, embedder, refine, heads, judge, last-layer, confidence]
 
 # No command lists deps or outputs: the runner cannot see changed package code, so the scripts
 # decide for themselves what is current. Nothing is quoted, because on Windows it keeps the quotes.
@@ -49,7 +49,14 @@ commands:
 
   - name: merging
     help: "The relation and de-duplication, bare and after fit_relations, beside MiniLM"
-    script: ["python -m scripts.merging"]
+    script:
+      - "python -m scripts.merging pairs"
+      - "python -m scripts.merging messages"
+      - "python -m scripts.merging sets"
+
+  - name: claims
+    help: "Claims against their sources, beside an NLI cross-encoder"
+    script: ["python -m scripts.claims"]
 
   - name: helpdesk
     help: "Intents, passages and product names, beside the peers; and learning from a teacher"
@@ -76,15 +83,14 @@ commands:
     script: ["python -m scripts.retrieval"]
 
   - name: speed
-    help: "Speed and memory of scoring beside the peers. The plot needs measure and accuracy first"
+    help: "Speed and memory of scoring beside the peers. It needs build first"
     script:
       - "python -m scripts.speed rates"
-      - "python -m scripts.speed queries"
+      - "python -m scripts.speed portuguese"
       - "python -m scripts.speed start"
       - "python -m scripts.speed memory"
       - "python -m scripts.speed growth"
       - "python -m scripts.speed workers"
-      - "python -m scripts.speed plot"
 
   - name: scale
     help: "Time and memory of HAL and adaptation on large inputs"
@@ -106,17 +112,29 @@ commands:
     script: ["python -m scripts.tables lexicon"]
 
   - name: distil
-    help: "Distil the vectors from MiniLM into training/model/"
+    help: "Distil word vectors from multilingual MiniLM into training/"
     script: ["python -m scripts.tables vectors pt", "python -m scripts.tables vectors en"]
 
   - name: embedder
     help: "Distil the text vectors from all-mpnet-base-v2 into training/model/"
     script: ["python -m scripts.embedder"]
 
-  - name: relations
-    help: "Train the relation's head, into training/model/"
-    script: ["python -m scripts.relations"]
+  - name: refine
+    help: "Fold the word vectors into the embedder's table, and train it on the written text"
+    script: ["python -m scripts.refine"]
 
   - name: heads
-    help: "Fit the heads on the training splits, into training/model/"
+    help: "Fit the score's heads on the training splits, into training/model/"
     script: ["python -m scripts.heads fit"]
+
+  - name: judge
+    help: "Train the judge into training/model/, from its checkpoints in training/judge/"
+    script: ["python -m scripts.judge --share ${vars.judge_share}"]
+
+  - name: last-layer
+    help: "Fit the relation's last layer, into training/model/"
+    script: ["python -m scripts.last_layer"]
+
+  - name: confidence
+    help: "Calibrate the confidence of match, into training/model/"
+    script: ["python -m scripts.confidence"]

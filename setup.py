@@ -10,9 +10,10 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from setuptools import Distribution, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 
+CHOICE = os.environ.get("FLEXSTS_COMPILE")
 PACKAGE = Path("spacy_flexsts")
 COMPILED = {
     ".": "batching memo",
@@ -30,6 +31,16 @@ MYPY_FLAGS = [
 ]
 
 
+def build(extensions: list[Extension], scratch: str) -> str:
+    """Returns the folder of what was built."""
+    command = build_ext(Distribution({"ext_modules": extensions}))
+    command.build_temp, command.build_lib = f"{scratch}/objects", f"{scratch}/built"
+    command.parallel = True
+    command.ensure_finalized()
+    command.run()
+    return command.build_lib
+
+
 def compile_into(folder: Path) -> None:
     """The compiled modules depend on each other, so the folder gets all of them or none."""
     from mypyc.build import mypycify
@@ -45,27 +56,31 @@ def compile_into(folder: Path) -> None:
             opt_level="1",  # A higher one takes longer to build.
             debug_level="0",
         )
-        command = build_ext(Distribution({"ext_modules": extensions}))
-        command.build_temp, command.build_lib = f"{scratch}/objects", f"{scratch}/built"
-        command.parallel = True
-        command.ensure_finalized()
-        command.run()
-        shutil.copytree(command.build_lib, folder, dirs_exist_ok=True)
+        shutil.copytree(build(extensions, scratch), folder, dirs_exist_ok=True)
 
 
-class CompileIfPossible(build_ext):
+def has_compiler() -> bool:
+    """Whether a module that includes Python's headers can be built."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch) / "trial.c"
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_trial(void) { return NULL; }")
+        try:
+            build([Extension("trial", [str(source)])], scratch)
+        except Exception:
+            return False
+    return True
+
+
+class Compile(build_ext):
     """An editable install stays plain Python, since a compiled module would hide any edit."""
 
     def run(self) -> None:
-        folder, choice = Path(self.build_lib), os.environ.get("FLEXSTS_COMPILE")
-        for earlier in [*folder.glob(f"{PACKAGE}/**/*.so"), *folder.glob(f"{PACKAGE}/**/*.pyd")]:
-            earlier.unlink()
-        if self.editable_mode or choice == "0":
+        if self.editable_mode:
             return
         try:
-            compile_into(folder)
+            compile_into(Path(self.build_lib))
         except (Exception, SystemExit) as error:  # mypyc exits on code that it cannot compile.
-            if choice == "1":
+            if CHOICE == "1":
                 raise
             warnings.warn(f"spacy-flexsts stays plain Python, and slower: {error}", stacklevel=1)
 
@@ -75,4 +90,7 @@ class PlatformDistribution(Distribution):
         return True
 
 
-setup(distclass=PlatformDistribution, cmdclass={"build_ext": CompileIfPossible})
+if CHOICE == "1" or (CHOICE != "0" and has_compiler()):
+    setup(distclass=PlatformDistribution, cmdclass={"build_ext": Compile})
+else:
+    setup()

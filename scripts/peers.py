@@ -1,6 +1,7 @@
 """The tools that users would otherwise reach for, and our own pipelines to set beside them."""
 
 import logging
+import os
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -10,17 +11,20 @@ import numpy as np
 import spacy
 from spacy.language import Language
 
+from spacy_flexsts.batching import batches
 from spacy_flexsts.pipeline.loading import PipelineSpec
 from spacy_flexsts.pipeline.similarity_component import SimilarityComponent, similarity_of
 from spacy_flexsts.storage import Array
 from spacy_flexsts.text.encoder import load_model
 from spacy_flexsts.text.languages import MIXED
+from spacy_flexsts.text.vector_table import unit_rows
 
 from .builders.teacher import TEACHER
 
 TRAINED = {"pt": "pt_core_news_md", "en": "en_core_web_md"}
 MINILMS = {"pt": TEACHER, "en": "sentence-transformers/all-MiniLM-L6-v2"}
 NLI = "cross-encoder/nli-deberta-v3-xsmall"
+ONNX_MINILM = "Xenova/all-MiniLM-L6-v2"
 Embed = Callable[[Sequence[str]], Array]
 Pairs = Sequence[tuple[str, str]]
 
@@ -74,6 +78,32 @@ def cosines(embed: Embed, pairs: Pairs) -> Array:
 
 def minilm(pairs: Pairs) -> Array:
     return cosines(minilm_vectors, pairs)
+
+
+@cache
+def _onnx_minilm() -> tuple[Any, Any]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    tokenizer = Tokenizer.from_file(hf_hub_download(ONNX_MINILM, "tokenizer.json"))
+    tokenizer.enable_padding()  # to the longest of a batch
+    weights = hf_hub_download(ONNX_MINILM, "onnx/model_quantized.onnx")
+    return tokenizer, onnxruntime.InferenceSession(weights, options)
+
+
+def onnx_minilm_vectors(texts: Sequence[str]) -> Array:
+    """all-MiniLM-L6-v2 as a user who cares for speed runs it: int8, in sorted batches of 16."""
+    (tokenizer, session), found = _onnx_minilm(), np.zeros((len(texts), 384), np.float32)
+    for rows in batches(sorted(range(len(texts)), key=lambda row: len(texts[row])), 16):
+        coded = tokenizer.encode_batch([texts[row] for row in rows])
+        ids, mask = np.array([x.ids for x in coded]), np.array([x.attention_mask for x in coded])
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        found[rows] = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
+    return unit_rows(found)
 
 
 @cache

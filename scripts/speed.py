@@ -1,9 +1,8 @@
 """Speed and memory of scoring, as ratios to peers measured in the same run."""
 
-import json
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -22,16 +21,27 @@ from .benchmarks import ASSIN_BR, ASSIN_PT, read
 from .build import TRAINING
 from .helpdesk import index_of
 from .processes import call, flexsts, run
-from .results import METRICS, publish
+from .results import publish
 from .tasks import INTENT_TASKS
 
 app = typer.Typer()
 OURS = ("dice_baseline", "lsa", "wordnet_lsa", "machine_learning", "weighted_alignment")
-FIRST = [("gato", "casa")]
+FIRST = [("The old cat sleeps.", "An old dog is asleep.")]
 """A pair that makes a system load its tables."""
-_FROM_SOURCE = (
-    "import sys; sys.path.insert(0, '.'); import scripts.speed as m; print(m.rate('bare'))"
-)
+_RATIOS = {
+    "score_pairs": ("WordLlama", "MiniLM, int8"),
+    "score_pairs, plain Python": ("WordLlama", "MiniLM, int8"),
+    "embed": ("WordLlama", "MiniLM, int8"),
+    "one pair at a time": ("MiniLM, int8, one pair at a time",),
+    "relate_pairs": ("multilingual MiniLM",),
+    "search": ("MiniLM, int8, queries",),
+    "search, k = 1": ("MiniLM, int8, queries",),
+    "match": ("MiniLM, int8, queries",),
+}
+"""What is timed, with the peers that it is set beside."""
+_SLOW = {"relate_pairs": 5, "multilingual MiniLM": 5, "MiniLM, int8, one pair at a time": 2}
+"""These are timed on one pair in so many."""
+Work = Callable[[Any], Any]
 
 
 def assin_pairs() -> list[tuple[str, str]]:
@@ -39,39 +49,72 @@ def assin_pairs() -> list[tuple[str, str]]:
     return [pair for file in sorted(files) for pair in read(file).pairs]
 
 
-def _work(name: str, pairs: peers.Pairs) -> Callable[[], Any]:
-    """Every model is loaded here, outside the timing."""
-    nlp = peers.pipeline("pt")
-    if name == "tokenizer":
-        return lambda: [nlp.tokenizer(text) and None for pair in pairs for text in pair]
-    component = similarity_of(spacy.load(TRAINING / name) if name in OURS else nlp)
-    if name == "loop":
-        docs = [(nlp(a), nlp(b)) for a, b in pairs]
-        return lambda: [a._.sts(b) for a, b in docs]
-    if name == "MiniLM":
-        peers.minilm(FIRST)
-        return lambda: peers.minilm(pairs)
-    if name == "WordLlama":
-        peers.wordllama_vectors(FIRST[0])
-        return lambda: peers.cosines(peers.wordllama_vectors, pairs)
-    if name == "character TF-IDF":
-        peers.character_vectoriser()
-        return lambda: peers.character_tfidf(pairs)
-    methods: dict[str, Callable[[peers.Pairs], Any]] = {
-        "embed": partial(peers.cosines, component.embed),
-        "relate_pairs": component.relate_pairs,
+def _on_pairs(name: str, lang: str) -> Work:
+    if name in OURS:
+        return similarity_of(spacy.load(TRAINING / name)).score_pairs
+    nlp = peers.pipeline(lang)
+    ours, onnx = similarity_of(nlp), partial(peers.cosines, peers.onnx_minilm_vectors)
+    works: dict[str, Work] = {
+        "embed": partial(peers.cosines, ours.embed),
+        "relate_pairs": ours.relate_pairs,
+        "one pair at a time": lambda pairs: [nlp(a)._.sts(nlp(b)) for a, b in pairs],
+        "WordLlama": partial(peers.cosines, peers.wordllama_vectors),
+        "multilingual MiniLM": peers.minilm,
+        "MiniLM, int8": onnx,
+        "MiniLM, int8, one pair at a time": lambda pairs: [onnx([pair]) for pair in pairs],
     }
-    method = methods.get(name, component.score_pairs)
-    method(FIRST)
-    return lambda: method(pairs)
+    return works.get(name, ours.score_pairs)
 
 
-def rate(name: str) -> float:
-    pairs = assin_pairs()[:: 5 if name == "MiniLM" else 1]  # It is slow, and caches nothing.
-    work = _work(name, pairs)
+def rate(name: str, lang: str = "en") -> float:
+    """Pairs or queries a second, none of them seen before. Loading is outside the timing."""
+    items: Sequence[Any] = read("stsb/stsb-en-test.csv").pairs + read("stsb/stsb-en-dev.csv").pairs
+    if name.startswith(("search", "match")) or name.endswith("queries"):
+        task = INTENT_TASKS["Banking77"]("test")
+        work: Work = peers.onnx_minilm_vectors
+        if not name.endswith("queries"):
+            settings = {"k": 1} if name.endswith("k = 1") else {}
+            work = partial(getattr(index_of(task), name.split(",")[0]), **settings)
+        items = [text for text, _ in task.queries]
+        work(FIRST[0])
+    else:
+        work = _on_pairs(name, lang)
+        items = (items if lang == "en" else assin_pairs())[:: _SLOW.get(name, 1)]
+        work(FIRST)
     start = time.perf_counter()
-    work()
-    return len(pairs) / (time.perf_counter() - start)
+    work(items)
+    return len(items) / (time.perf_counter() - start)
+
+
+def _timed(name: str, lang: str = "en") -> float:
+    if name.endswith("plain Python"):
+        code = "import sys; sys.path.insert(0, '.'); import scripts.speed as m; print(m.rate(''))"
+        return float(run(code).result)
+    return float(call("speed", "rate", name, lang, with_torch="multilingual" in name).result)
+
+
+@app.command()
+def rates(rounds: int = 3) -> None:
+    """In English. They take turns, so that a slow minute on a shared machine slows them alike."""
+    names = dict.fromkeys([*_RATIOS, *chain.from_iterable(_RATIOS.values())])
+    turns = [{name: _timed(name) for name in names} for _ in range(rounds)]
+    found = {name: median(turn[name] for turn in turns) for name in names}
+    table: dict[str, dict[str, object]] = {
+        name: {"a second": round(value)}
+        | {
+            f"times peer {i}": value / found[peer]
+            for i, peer in enumerate(_RATIOS.get(name, ()), 1)
+        }
+        for name, value in found.items()
+    }
+    publish("rates", table, "STS-B's dev and test pairs, and Banking77's test queries")
+
+
+@app.command()
+def portuguese() -> None:
+    names = ("score_pairs", "relate_pairs", "WordLlama", "multilingual MiniLM", *OURS)
+    table = {name: {"pairs a second": round(_timed(name, "pt"))} for name in names}
+    publish("rates-pt", table, "All 10,000 ASSIN pairs")
 
 
 def long_texts(words: int) -> float:
@@ -80,54 +123,6 @@ def long_texts(words: int) -> float:
     start = time.perf_counter()
     peers.ours("pt").score_pairs([(a, b)])
     return time.perf_counter() - start
-
-
-@app.command()
-def rates(rounds: int = 5) -> None:
-    """The quick ones take turns, so that a slow minute on a shared machine slows them alike."""
-    quick = ("bare", "tokenizer", "WordLlama", "embed", "relate_pairs")
-    turns = [{name: call("speed", "rate", name).result for name in quick} for _ in range(rounds)]
-    found = {name: median(turn[name] for turn in turns) for name in quick}
-    found["plain Python"] = run(_FROM_SOURCE).result
-    for name in ("loop", "MiniLM", "character TF-IDF", *OURS):
-        found[name] = call("speed", "rate", name, with_torch=name == "MiniLM").result
-    table = {
-        name: {
-            "pairs a second": round(value),
-            "times MiniLM's rate": value / found["MiniLM"],
-            "times WordLlama's rate": value / found["WordLlama"],
-            "times the tokenizer's time": found["tokenizer"] / value,
-        }
-        for name, value in found.items()
-    }
-    publish("rates", table, "All 10,000 ASSIN pairs")
-
-
-def query_rate(name: str, k: int) -> float:
-    task = INTENT_TASKS["Banking77"]("test")
-    queries = [text for text, _ in task.queries]
-    work: Callable[[list[str]], Any] = partial(peers.minilm_vectors, name=peers.MINILMS["en"])
-    if name != "MiniLM":
-        work = partial(getattr(index_of(task), name), k=k)
-    work(["my card"])
-    start = time.perf_counter()
-    work(queries)
-    return len(queries) / (time.perf_counter() - start)
-
-
-@app.command()
-def queries() -> None:
-    """A list of Banking77's queries, against all-MiniLM-L6-v2 only encoding them in batches."""
-    peer = call("speed", "query_rate", "MiniLM", 0, with_torch=True).result
-    found = {"MiniLM": peer} | {
-        f"{name}, k={k}": call("speed", "query_rate", name, k).result
-        for name, k in (("search", 1), ("search", 5), ("match", 1), ("match", 3))
-    }
-    table = {
-        name: {"queries a second": round(value), "times MiniLM's rate": value / peer}
-        for name, value in found.items()
-    }
-    publish("queries", table, "Banking77's test queries")
 
 
 @app.command()
@@ -221,47 +216,28 @@ def growth() -> None:
     publish("growth", table, "Two odd texts, by their characters")
 
 
-@app.command()
-def workers(rows: int = 60_000) -> None:
+def on_a_cluster(command: list[str]) -> float:
     from distributed import LocalCluster
 
+    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, **settings) as cluster:
+        return flexsts(*command, "--scheduler", cluster.scheduler_address).seconds
+
+
+@app.command()
+def workers(rows: int = 60_000) -> None:
     with tempfile.TemporaryDirectory() as folder:
         pairs = Path(folder) / "pairs.csv"
         write_pairs(pairs, rows)
         score = ("score", pairs, "-o", pairs.with_name("out.csv"), "--lang", "pt")
         seconds = {f"--n-process {n}": flexsts(*score, "--n-process", n).seconds for n in (1, 2)}
-        with LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster:
-            seconds["Dask, 2 workers"] = flexsts(
-                *score, "--scheduler", cluster.scheduler_address
-            ).seconds
+        # Started from a timed process, the workers import the same install, on one thread.
+        script = f"import scripts.speed as m; print(m.on_a_cluster({list(map(str, score))!r}))"
+        seconds["Dask, 2 workers"] = run(script).result
     table = {
         k: {"seconds": v, "speed-up": seconds["--n-process 1"] / v} for k, v in seconds.items()
     }
     publish("workers", table, f"flexsts score, {rows:,} rows")
-
-
-@app.command()
-def plot() -> None:
-    from matplotlib import pyplot
-
-    speeds, accuracy, built = (
-        json.loads((METRICS / f"{name}.json").read_text())
-        for name in ("rates", "accuracy", "evaluate")
-    )
-    accuracy |= {name: {k: v["pearson"] for k, v in built[name].items()} for name in OURS}
-    pyplot.figure(figsize=(8, 4.4))
-    for name, marker in zip((name for name in speeds if name in accuracy), cycle("o^sDvPX<>")):
-        pearson = (accuracy[name]["ASSIN BR"] + accuracy[name]["ASSIN PT"]) / 2
-        label = {"bare": "spacy-flexsts, default"}.get(name, name)
-        colour = None if name in (*OURS, "bare") else "gray"
-        pyplot.scatter(
-            speeds[name]["pairs a second"], pearson, 50, colour, marker=marker, label=label
-        )
-    pyplot.legend(bbox_to_anchor=(1, 1), loc="upper left", title="ours in colour, peers in grey")
-    pyplot.gca().set(xscale="log", xlabel="pairs a second", ylabel="Pearson on ASSIN (BR and PT)")
-    pyplot.savefig(METRICS / "accuracy-speed.png", dpi=90, bbox_inches="tight")
 
 
 if __name__ == "__main__":
