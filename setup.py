@@ -75,10 +75,13 @@ class Compile(build_ext):
     """An editable install stays plain Python, since a compiled module would hide any edit."""
 
     def run(self) -> None:
+        folder = Path(self.build_lib)
+        for earlier in [*folder.glob(f"{PACKAGE}/**/*.so"), *folder.glob(f"{PACKAGE}/**/*.pyd")]:
+            earlier.unlink()
         if self.editable_mode:
             return
         try:
-            compile_into(Path(self.build_lib))
+            compile_into(folder)
         except (Exception, SystemExit) as error:  # mypyc exits on code that it cannot compile.
             if CHOICE == "1":
                 raise
