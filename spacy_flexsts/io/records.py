@@ -11,7 +11,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from .cells import MISSING, Row
 from .delimited import delimited_grid
-from .headings import is_heading
+from .headings import is_heading, names_a_text
 from .layout import Grid, Layout, Options
 from .source import LONGEST_DOCUMENT, Source
 
@@ -36,7 +36,20 @@ def grids(source: Source, options: Options, *, may_be_one_column: bool) -> list[
         return [parquet_grid(source)]
     found = None if options.separator else _text_grid(source, options, may_be_one_column)
     layout, rows = found or delimited_grid(source, options, may_be_one_column=may_be_one_column)
+    if layout.separator == "" and may_be_one_column and _is_plain(source, options):
+        layout, rows = _lines(source)
     return [Grid(layout._replace(encoding=source.encoding), rows)]
+
+
+def _is_plain(source: Source, options: Options) -> bool:
+    """Whether a file of one column is lines of text. As CSV, its quotes could join some of them."""
+    first = next(filter(str.strip, source.lines()), "").strip().strip('"')
+    has_header = options.header or options.header_row or is_heading(first) or names_a_text(first)
+    return source.suffix not in (".csv", ".tsv") and bool(options.separator or not has_header)
+
+
+def _lines(source: Source) -> Grid:
+    return _numbered(Layout("text"), lambda: ([line.rstrip("\r\n")] for line in source.lines()))
 
 
 def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Grid | None:
@@ -54,7 +67,7 @@ def _text_grid(source: Source, options: Options, may_be_one_column: bool) -> Gri
     if source.suffix in (".csv", ".tsv") or not start:
         return None
     if source.suffix == ".txt" and may_be_one_column and not (options.columns or _is_table(start)):
-        return _numbered(Layout("text"), lambda: ([x.rstrip("\r\n")] for x in source.lines()))
+        return _lines(source)
     if source.suffix == ".xml" or start.startswith(("<?xml", "<entail", "<!DOC")):
         return _assin(source)
     if source.suffix in (".yml", ".yaml"):

@@ -350,3 +350,35 @@ def test_asking_for_a_label_makes_a_comma_before_a_space_a_separator(tmp_path):
         "entrada, pergunta\nsenha, perdi a senha\nfrete, quanto custa o frete\n", "utf-8"
     )
     assert read_texts(path, Options(label="entrada")).labels == ["senha", "frete"]
+
+
+QUOTED = [
+    '"We will go on',
+    "He paused, and smiled.",
+    'Nothing stops us."',
+    '"No," she said.',
+    '"Why?"',
+]
+
+
+@pytest.mark.parametrize("name", ["news.txt", "news.en", "news", "news.pt.gz"])
+@pytest.mark.parametrize("separator", [None, "none"])
+def test_quotes_join_no_lines_of_plain_text(write, name, separator):
+    content = "\n".join(QUOTED).encode()
+    path = write(name, gzip.compress(content) if name.endswith(".gz") else content)
+    assert read_texts(path, Options(separator=separator)).texts == QUOTED
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'text\n"Hello,\nworld."\nGood day.\n',
+        '"Customer message"\n"Hello,\nworld."\n"Good day."\n',
+        '1,"Hello,\nworld."\n2,Good day.\n',
+    ],
+)
+def test_a_table_with_an_unknown_extension_is_still_csv(write, content):
+    assert read_texts(write("export.dat", content), Options()).texts == [
+        "Hello,\nworld.",
+        "Good day.",
+    ]
