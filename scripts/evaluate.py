@@ -9,7 +9,7 @@ import spacy
 
 from spacy_flexsts.cli.console import tracked
 from spacy_flexsts.io.datasets import read_labelled
-from spacy_flexsts.learn.metrics import interval, report, resampled_pearson
+from spacy_flexsts.learn.metrics import interval, mean_pearson, report, resampled
 from spacy_flexsts.pipeline.similarity_component import similarity_of
 
 from .benchmarks import BENCHMARKS, SEMEVAL, read, scored
@@ -54,7 +54,7 @@ def adaptation_gain() -> str:
         for name in ("iterative_t0", "iterative")
     )
     paired = [(np.array([x, y]), gold) for (x, gold), (y, _) in zip(before, after, strict=True)]
-    gains = np.diff(resampled_pearson(paired)).ravel()
+    gains = np.diff(resampled(paired, mean_pearson)).ravel()
     low, high = interval(gains) or (np.nan, np.nan)
     keep("iterative_gain", {"mean": gains.mean(), "interval": [low, high]})
     paired_interval = f"paired 95% interval {low:.3f} to {high:.3f}"

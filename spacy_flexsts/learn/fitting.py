@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import KFold
 
 from ..batching import batches
-from ..compare.comparison import Measurement, TextPair
+from ..compare.comparison import TextPair
 from ..compare.head import Head, Trees
 from ..compare.scorer import Scorer
 from ..storage import Array
@@ -58,83 +58,62 @@ def unit_gold(values: Sequence[Any], scale: Sequence[float]) -> Array:
 def fit_pairs(
     scorer: Scorer, pairs: Iterable[TextPair], gold: Array, scale: Sequence[float], method: str
 ) -> tuple[dict[str, Head], FitReport]:
-    """Fit one head for each language of the pairs. The report is their mean, by their sizes.
+    """Fit one head for each language of the pairs, from the system's own and not an earlier fit.
 
-    A language with a mere handful of the pairs keeps the head that it has.
+    A language with a mere handful of the pairs keeps the head that it has, and is not reported.
     """
-    langs, measurements = [], []
-    for batch in batches(pairs, 128):
-        langs += [pair_language(a.lang, b.lang) for a, b in batch]
-        measurements += [replace(each, matches=([], [])) for each in scorer.measure(batch)]
-    counts = Counter(langs).most_common() or [(scorer.tables.lang, 0)]
-    heads: dict[str, Head] = {}
-    reports = []
-    for lang, count in counts:
-        if count >= _FEWEST_OF_A_LANGUAGE or not heads:
-            rows = [row for row, own in enumerate(langs) if own == lang]
-            chosen = [measurements[row] for row in rows]
-            heads[lang], report = _fit_one(scorer, lang, chosen, gold[rows], scale, method)
-            reports.append(report)
-    sizes = [report.pairs for report in reports]
-    before, after = (
-        Quality(*(_mean(values, sizes) for values in zip(*qualities, strict=True)))
-        for qualities in zip(*((each.before, each.after) for each in reports), strict=True)
-    )
-    return heads, FitReport(reports[0].method, sum(sizes), before, after)
-
-
-def _mean(values: Sequence[Any], weights: Sequence[int]) -> float | None:
-    return None if None in values else float(np.average(values, weights=weights))
-
-
-def _fit_one(
-    scorer: Scorer,
-    lang: str,
-    measurements: Iterable[Measurement],
-    gold: Array,
-    scale: Sequence[float],
-    method: str,
-) -> tuple[Head, FitReport]:
-    """Start from the system's own head, where it has one, and not from an earlier fit."""
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
-    # A pair that is empty, or equal, gets its score without the head.
-    features, fixed = [], []
-    for measurement in measurements:
-        features.append(measurement.features)
-        fixed.append(np.nan if measurement.fixed_score is None else measurement.fixed_score)
-    is_free = np.isnan(fixed)
-    if is_free.sum() < 3:
-        raise ValueError(f"Fitting needs at least 3 pairs of different texts, not {is_free.sum()}.")
-    x, y = np.array(features)[is_free], gold[is_free]
-    names = scorer.system.feature_names
-    prior = scorer.system.head(lang)
+    langs, features, fixed = _measured(scorer, pairs)
+    names, before, after = scorer.system.feature_names, fixed.copy(), fixed.copy()
+    heads: dict[str, Head] = {}
+    methods = []
+    for lang, count in Counter(langs.tolist()).most_common() or [(scorer.tables.lang, 0)]:
+        if heads and count < _FEWEST_OF_A_LANGUAGE:
+            break
+        rows = np.flatnonzero((langs == lang) & np.isnan(fixed))
+        if len(rows) < 3:
+            raise ValueError(f"Fitting needs at least 3 pairs of different texts, not {len(rows)}.")
+        x, y, prior = features[rows], gold[rows], scorer.system.head(lang)
+        best, after[rows] = _best_method(names, x, y, prior, method)
+        if current := scorer.head(lang):
+            before[rows] = current.predict(x).clip(0, 1)
+        heads[lang] = fit_head(names, x, y, prior, best)
+        methods.append(best)
+    is_fitted = np.isin(langs, list(heads))
+    qualities = (_quality(scores[is_fitted], gold[is_fitted], scale) for scores in (before, after))
+    return heads, FitReport(methods[0], int(is_fitted.sum()), *qualities)
 
-    def quality(free_scores: Array) -> Quality:
-        scores = np.array(fixed)
-        scores[is_free] = free_scores.clip(0, 1)
-        mse = float(np.mean(((scores - gold) * (scale[1] - scale[0])) ** 2))
-        return Quality(defined(pearson(scores, gold)), mse)
 
+def _measured(scorer: Scorer, pairs: Iterable[TextPair]) -> tuple[Array, Array, Array]:
+    """Each pair's language and features; and its score if it is empty or equal, or else NaN."""
+    langs, features, fixed = [], [], []
+    for batch in batches(pairs, 128):
+        for (a, b), measurement in zip(batch, scorer.measure(batch), strict=True):
+            langs.append(pair_language(a.lang, b.lang))
+            features.append(measurement.features)
+            fixed.append(measurement.fixed_score)
+    return np.array(langs, str), np.array(features), np.array(fixed, float)
+
+
+def _quality(scores: Array, gold: Array, scale: Sequence[float]) -> Quality:
+    mse = np.mean(((scores - gold) * (scale[1] - scale[0])) ** 2)
+    return Quality(defined(pearson(scores, gold)), defined(mse))
+
+
+def _best_method(
+    names: Sequence[str], x: Array, y: Array, prior: Head | None, method: str
+) -> tuple[str, Array]:
+    """Of those that `method` allows, the best in cross-validation, with its held-out scores."""
     tried = [method]
     if method == "auto":
         tried = ["ridge", "trees"] if prior and len(y) >= FEWEST_FOR_TREES else ["ridge"]
-    held_out = {each: _cross_validated(names, x, y, prior, each) for each in tried}
-    best = min(tried, key=lambda each: np.mean((held_out[each].clip(0, 1) - y) ** 2))
-    current = scorer.head(lang)
-    before = quality(current.predict(x)) if current else Quality(None, None)
-    return fit_head(names, x, y, prior, best), FitReport(
-        best, len(gold), before, quality(held_out[best])
-    )
-
-
-def _cross_validated(
-    names: Sequence[str], x: Array, y: Array, prior: Head | None, method: str
-) -> Array:
-    scores = np.zeros(len(y))
+    scores = {each: np.zeros(len(y)) for each in tried}
     for fit, held in KFold(min(_FOLDS, len(y)), shuffle=True, random_state=0).split(x):
-        scores[held] = fit_head(names, x[fit], y[fit], prior, method).predict(x[held])
-    return scores
+        for each in tried:
+            head = fit_head(names, x[fit], y[fit], prior, each)
+            scores[each][held] = head.predict(x[held]).clip(0, 1)
+    return min(scores.items(), key=lambda each: np.mean((each[1] - y) ** 2))
 
 
 def fit_head(names: Sequence[str], x: Array, y: Array, prior: Head | None, method: str) -> Head:

@@ -1,11 +1,10 @@
 """How well scores and labels agree with gold ones, and whether two systems differ in that."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.stats import bootstrap, rankdata
+from scipy.stats import rankdata
 
 from ..storage import Array
 
@@ -32,21 +31,16 @@ def mean_pearson(domains: Sequence[Domain]) -> Array:
     return np.asarray(np.average([pearson(*domain) for domain in domains], axis=0, weights=sizes))
 
 
-def resampled_pearson(domains: Sequence[Domain], seed: int = 0) -> Array:
-    """The mean on bootstrap resamples. All systems get the same ones, so differences are paired."""
-    random = np.random.default_rng(seed)
-    rows = sum(len(gold) for _, gold in domains)
-    means = []
-    for _ in range(_resamples(rows)):
+def resampled(domains: Sequence[Domain], statistic: Callable[[list[Domain]], Any]) -> Array:
+    """On bootstrap resamples. All systems get the same ones, so their differences are paired."""
+    random, found = np.random.default_rng(0), []
+    rows = max(sum(len(gold) for _, gold in domains), 1)
+    for _ in range(max(min(_RESAMPLES, _MOST_RESAMPLED // rows), 100)):
         picks = [random.integers(max(len(gold), 1), size=len(gold)) for _, gold in domains]
-        means.append(
-            mean_pearson([(s[..., at], g[at]) for (s, g), at in zip(domains, picks, strict=True)])
+        found.append(
+            statistic([(s[..., at], g[at]) for (s, g), at in zip(domains, picks, strict=True)])
         )
-    return np.array(means)
-
-
-def _resamples(rows: int) -> int:
-    return max(min(_RESAMPLES, _MOST_RESAMPLED // max(rows, 1)), 100)
+    return np.array(found)
 
 
 def interval(samples: Array) -> list[float] | None:
@@ -66,7 +60,7 @@ def report(domains: Sequence[Domain], scale: tuple[float, float]) -> dict[str, A
     return {
         "pairs": len(gold),
         "pearson": defined(mean_pearson(domains)),
-        "pearson_interval": interval(resampled_pearson(domains)),
+        "pearson_interval": interval(resampled(domains, mean_pearson)),
         "spearman": defined(mean_pearson([(rankdata(s), rankdata(g)) for s, g in domains])),
         "mse": float(np.mean(errors**2)) if len(gold) else None,
         "scale": list(scale),
@@ -94,26 +88,18 @@ OF_LABELS: Measures = {  # which are numbered
 def differences(measures: Measures, ours: Array, theirs: Array, gold: Array) -> dict[str, Any]:
     """By measure: the other system's figure, ours less that, and a paired bootstrap interval."""
 
-    def gains(ours: Array, theirs: Array, gold: Array) -> Array:
-        return np.array([each(ours, gold) - each(theirs, gold) for each in measures.values()])
+    def gains(domains: list[Domain]) -> list[Any]:
+        (ours, theirs), gold = domains[0]
+        return [each(ours, gold) - each(theirs, gold) for each in measures.values()]
 
     if len(gold) < 2:
         return {name: dict.fromkeys(("other", "difference", "interval")) for name in measures}
-    with warnings.catch_warnings(action="ignore"):  # A constant resample has no correlation.
-        resampled = bootstrap(
-            (ours, theirs, gold),
-            gains,
-            n_resamples=_resamples(len(gold)),
-            batch=10,
-            paired=True,
-            method="percentile",
-            rng=0,
-        ).bootstrap_distribution
+    by_measure = resampled([(np.array([ours, theirs]), gold)], gains).T
     return {
         name: {
             "other": defined(measure(theirs, gold)),
             "difference": defined(measure(ours, gold) - measure(theirs, gold)),
             "interval": interval(samples),
         }
-        for (name, measure), samples in zip(measures.items(), resampled, strict=True)
+        for (name, measure), samples in zip(measures.items(), by_measure, strict=True)
     }
