@@ -1,6 +1,5 @@
 """What an explanation holds."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..relate.relation import Relation
@@ -54,8 +53,14 @@ class Findings:
         """Those of whole documents would bury the changes."""
         return not self.has_sentences() or len(self.text_a + self.text_b) <= _MOST_LINKED
 
+    def marked(self, side: str) -> list[tuple[Excerpt, str]]:
+        """The words of side "a" or "b" that are shown apart. A later mark outranks an earlier."""
+        return [
+            *((each, "unmatched") for each in getattr(self, f"unmatched_{side}")),
+            *((getattr(link, side), "linked") for link in self.links),
+            *((each, "conflict") for c in self.conflicts for each in getattr(c, side)),
+        ]
 
-def labeller(findings: Findings) -> Callable[[str], str]:
-    """A function that puts a heading, reason or kind into the language of the texts."""
-    labels = get_language(findings.lang).labels
-    return lambda name: labels.get(name, name)
+    def translate(self, name: str) -> str:
+        """A heading, reason or kind, in the language of the texts."""
+        return get_language(self.lang).labels.get(name, name)

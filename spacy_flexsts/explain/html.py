@@ -6,7 +6,7 @@ from html import escape
 from rich.cells import cell_len
 
 from ..text.excerpts import Excerpt
-from .findings import RESTS_ON_OVERALL, Findings, labeller
+from .findings import RESTS_ON_OVERALL, Findings
 from .terminal import headline, joined, marked_changes, printable, verdict
 
 STYLE = """<style>
@@ -51,8 +51,8 @@ def safe(text: str) -> str:
 def figure(explanation: Findings) -> str:
     parts = [f"<h2>{explanation.score:.2f} · {safe(headline(explanation))}</h2>"]
     if explanation.relation:
-        label = labeller(explanation)
-        parts.append(f"<p><b>{label('Relation')}:</b> {safe(verdict(explanation))}</p>")
+        heading = explanation.translate("Relation")
+        parts.append(f"<p><b>{heading}:</b> {safe(verdict(explanation))}</p>")
     parts += [_changes(explanation)] if explanation.has_sentences() else []
     parts += [_links(explanation)] if explanation.shows_links() else []
     return f'<div class="flexsts">{"".join(parts)}</div>\n'
@@ -63,7 +63,7 @@ def _changes(explanation: Findings) -> str:
         marked = (f"<mark>{safe(x)}</mark>" if i % 2 else safe(x) for i, x in enumerate(parts))
         return f'<{tag} dir="auto">{"".join(marked)}</{tag}>' if parts else "<span></span>"
 
-    label, (totals, changes) = labeller(explanation), marked_changes(explanation)
+    label, (totals, changes) = explanation.translate, marked_changes(explanation)
     return f"<p><b>{label('Changes')}:</b> {totals}</p>" + "".join(
         f'<div class="change"><b>{label(kind)}</b>{sentence(a, "del")}{sentence(b, "ins")}</div>'
         for kind, a, b in changes
@@ -71,7 +71,7 @@ def _changes(explanation: Findings) -> str:
 
 
 def _links(explanation: Findings) -> str:
-    label = labeller(explanation)
+    label = explanation.translate
 
     def listed(excerpts: Iterable[Excerpt]) -> str:
         return escape(joined(excerpts))
@@ -97,7 +97,7 @@ def _links(explanation: Findings) -> str:
 
 
 def _picture(explanation: Findings) -> str:
-    label = labeller(explanation)
+    label = explanation.translate
     longest = max(cell_len(printable(text)) for text in (explanation.text_a, explanation.text_b))
     is_flat = longest <= _ONE_LINE
     shapes: list[str] = []
@@ -128,11 +128,8 @@ def _picture(explanation: Findings) -> str:
 
 def _pieces(explanation: Findings, side: str) -> Iterator[Piece]:
     text = printable(getattr(explanation, f"text_{side}"))
-    styles = dict.fromkeys(getattr(explanation, f"unmatched_{side}"), "unmatched")
-    styles |= {getattr(link, side): "linked" for link in explanation.links}
-    styles |= {each: "conflict" for c in explanation.conflicts for each in getattr(c, side)}
     at = 0
-    for excerpt, style in sorted(styles.items()):
+    for excerpt, style in sorted(dict(explanation.marked(side)).items()):
         if at < excerpt.start:
             yield Excerpt(at, excerpt.start, text[at : excerpt.start]), ""
         yield Excerpt(excerpt.start, excerpt.end, text[max(at, excerpt.start) : excerpt.end]), style
@@ -160,10 +157,7 @@ def _in_column(pieces: Sequence[Piece], is_second: bool, shapes: list[str]) -> A
     edge = _CHARACTER * _COLUMN + (220 if is_second else 0)
     for excerpt, style in pieces:
         if style:
-            anchors[excerpt.start] = (
-                edge - 6.0 if is_second else edge + 6.0,
-                _ROW * len(rows) - 5.0,
-            )
+            anchors[excerpt.start] = (edge + (-6.0 if is_second else 6.0), _ROW * len(rows) - 5.0)
             rows[-1].append((excerpt.text, style))
             rows.append([])
             continue

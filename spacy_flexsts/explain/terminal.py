@@ -4,17 +4,16 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+from rich.text import Text
 
 from ..relate.relation import SentenceVerdict
 from ..text.excerpts import Excerpt
 from .changes import changes_of
-from .findings import RESTS_ON_OVERALL, Findings, labeller
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from .findings import RESTS_ON_OVERALL, Findings
 
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"linked": "green", "unmatched": "yellow", "conflict": "bold red"}
 _MOST_DECIDING = 12  # words of a text that are shown
 
 
@@ -41,7 +40,7 @@ def cut_at(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
 def headline(explanation: Findings) -> str:
     """On the score's scale a contradiction is a detail, which is not what a reader takes it for."""
     if explanation.relation and explanation.relation.label == "contradicts":
-        return labeller(explanation)("contradict each other")
+        return explanation.translate("contradict each other")
     return explanation.level
 
 
@@ -49,7 +48,7 @@ def verdict(explanation: Findings) -> str:
     """The relation in one line, with its probability and the first words that decided it."""
     if (relation := explanation.relation) is None:
         return ""
-    line = f"{labeller(explanation)(relation.label)} ({relation.probabilities[relation.label]:.2f})"
+    line = f"{explanation.translate(relation.label)} ({relation.probabilities[relation.label]:.2f})"
     sides = [words[:_MOST_DECIDING] for words in (relation.words_a, relation.words_b)]
     is_worded = any(sides) and not explanation.has_sentences()
     return f"{line}: {' ≠ '.join(map(joined, sides))}" if is_worded else line
@@ -57,7 +56,7 @@ def verdict(explanation: Findings) -> str:
 
 def marked_changes(explanation: Findings) -> tuple[str, list[tuple[str, list[str], list[str]]]]:
     """How many there are of each kind; and each one's kind, and its sentences cut by `cut_at`."""
-    relation, label = explanation.relation, labeller(explanation)
+    relation, label = explanation.relation, explanation.translate
     assert relation is not None
     changes = changes_of(relation)
     kinds = [change.kind for change in changes]
@@ -77,10 +76,8 @@ def _marked(sentence: SentenceVerdict | None, words: Sequence[Excerpt]) -> list[
     return cut_at(printable(sentence.text), spans)
 
 
-def coloured(explanation: Findings) -> "Text":
-    from rich.text import Text
-
-    label = labeller(explanation)
+def coloured(explanation: Findings) -> Text:
+    label = explanation.translate
     shown = Text.assemble((f"{explanation.score:.4f}", "bold"), f"  {headline(explanation)}")
     sections: dict[str, Sequence[str | Text]] = {}
     if explanation.relation:
@@ -97,37 +94,27 @@ def coloured(explanation: Findings) -> "Text":
     return shown
 
 
-def _change_lines(explanation: Findings) -> list["str | Text"]:
+def _change_lines(explanation: Findings) -> list[str | Text]:
     """The deciding words stand in brackets, which show without colours too."""
-    from rich.text import Text
-
     totals, changes = marked_changes(explanation)
     lines: list[str | Text] = [totals]
     for kind, *sides in changes:
-        lines.append(Text(labeller(explanation)(kind), "bold"))
+        lines.append(Text(explanation.translate(kind), "bold"))
         for sign, colour, parts in zip("-+", ("red", "green"), sides, strict=True):
             styled = [(f"[{x}]", f"bold {colour}") if i % 2 else x for i, x in enumerate(parts)]
             lines += [Text.assemble((f"  {sign} ", colour), *styled)] if parts else []
     return lines
 
 
-def _text_line(explanation: Findings, side: str) -> "Text":
-    """Linked words are green, unmatched ones yellow and conflicts red."""
-    from rich.text import Text
-
+def _text_line(explanation: Findings, side: str) -> Text:
     line = Text(printable(getattr(explanation, f"text_{side}")))
-    for style, excerpts in (
-        ("green", [getattr(link, side) for link in explanation.links]),
-        ("yellow", getattr(explanation, f"unmatched_{side}")),
-        ("bold red", [each for c in explanation.conflicts for each in getattr(c, side)]),
-    ):
-        for excerpt in excerpts:
-            line.stylize(style, excerpt.start, excerpt.end)
+    for excerpt, mark in explanation.marked(side):
+        line.stylize(_COLOURS[mark], excerpt.start, excerpt.end)
     return Text.assemble(f"\n{side.upper()}: ", line)
 
 
 def _word_sections(explanation: Findings) -> dict[str, list[str]]:
-    label, unmatched = labeller(explanation), (explanation.unmatched_a, explanation.unmatched_b)
+    label, unmatched = explanation.translate, (explanation.unmatched_a, explanation.unmatched_b)
     links = [
         f"{link.strength:.2f}  {joined([link.a])} ↔ {joined([link.b])}  ({label(link.reason)})"
         for link in explanation.links
