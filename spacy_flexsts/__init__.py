@@ -4,51 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .explain.explanation import Explanation
-    from .explain.findings import Disagreement, Link
-    from .index.collection import Record
-    from .index.criterion import Pair
-    from .index.duplicates import Duplicates
-    from .index.hits import Hit, Match
-    from .learn.fitting import FitReport, Quality
-    from .learn.relation_fitting import RelationReport
-    from .pipeline.index import Index
-    from .relate.relation import Relation, SentenceVerdict
-    from .text.excerpts import Excerpt
-    from .text.terms import Term
+    from .explain.explanation import Explanation as Explanation
+    from .explain.findings import Disagreement as Disagreement
+    from .explain.findings import Link as Link
+    from .index.collection import Record as Record
+    from .index.criterion import Pair as Pair
+    from .index.duplicates import Duplicates as Duplicates
+    from .index.hits import Hit as Hit
+    from .index.hits import Match as Match
+    from .learn.fitting import FitReport as FitReport
+    from .learn.fitting import Quality as Quality
+    from .learn.relation_fitting import RelationReport as RelationReport
+    from .pipeline.index import Index as Index
+    from .relate.relation import Relation as Relation
+    from .relate.relation import SentenceVerdict as SentenceVerdict
+    from .text.excerpts import Excerpt as Excerpt
+    from .text.terms import Term as Term
 
-__all__ = [
-    "Disagreement",
-    "Duplicates",
-    "Excerpt",
-    "Explanation",
-    "FitReport",
-    "Hit",
-    "Index",
-    "Link",
-    "Match",
-    "Pair",
-    "Quality",
-    "Record",
-    "Relation",
-    "RelationReport",
-    "SentenceVerdict",
-    "Term",
-]
 _MODULES = {
-    "text.terms": ("Term",),
     "explain.explanation": ("Explanation",),
     "explain.findings": ("Disagreement", "Link"),
+    "index.collection": ("Record",),
+    "index.criterion": ("Pair",),
+    "index.duplicates": ("Duplicates",),
+    "index.hits": ("Hit", "Match"),
+    "learn.fitting": ("FitReport", "Quality"),
+    "learn.relation_fitting": ("RelationReport",),
+    "pipeline.index": ("Index",),
     "relate.relation": ("Relation", "SentenceVerdict"),
     "text.excerpts": ("Excerpt",),
-    "learn.fitting": ("FitReport", "Quality"),
-    "pipeline.index": ("Index",),
-    "index.duplicates": ("Duplicates",),
-    "index.criterion": ("Pair",),
-    "learn.relation_fitting": ("RelationReport",),
-    "index.collection": ("Record",),
-    "index.hits": ("Hit", "Match"),
+    "text.terms": ("Term",),
 }
+__all__ = [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ from .io.vector_files import write_vectors
 from .io.writers import new_names
 from .papers.hal import Counts, HalSettings, hal_vectors
 from .pipeline.loading import PipelineSpec
-from .pipeline.parallel import count_chunk, score_chunk, search_chunk
+from .pipeline.parallel import Workers
 from .pipeline.requests import HIT_FIELDS, Request
 
 __all__ = ["score", "search", "vectors"]
@@ -18,7 +18,7 @@ __all__ = ["score", "search", "vectors"]
 def score(frame: Any, a: str, b: str, *, lang: str | None = None, model: str | None = None) -> Any:
     """The frame, still lazy, with an `sts` column that scores column `a` against column `b`."""
     work = partial(_score, PipelineSpec.of(lang, model), a, b)
-    return frame.map_partitions(work, meta=_with_scores(frame._meta, []))
+    return frame.map_partitions(work, meta=work(frame._meta))
 
 
 def search(
@@ -26,7 +26,7 @@ def search(
 ) -> Any:
     """The frame with each query's best hit: match_id (as text), match_text, sts and margin."""
     work = partial(_search, PipelineSpec.of_index(Path(index), None, model), column, min_score)
-    return frame.map_partitions(work, meta=_with_hits(frame._meta, []))
+    return frame.map_partitions(work, meta=work(frame._meta))
 
 
 def vectors(
@@ -56,24 +56,21 @@ def _texts(column: Any) -> list[str]:
 
 def _score(spec: PipelineSpec, a: str, b: str, part: Any) -> Any:
     pairs = list(zip(_texts(part[a]), _texts(part[b]), strict=True))
-    return _with_scores(part, score_chunk(spec, pairs))
+    return _with_columns(part, {"sts": float}, [[score] for score in Workers(spec).score(pairs)])
 
 
 def _search(spec: PipelineSpec, column: str, min_score: float, part: Any) -> Any:
-    return _with_hits(part, search_chunk(spec, Request(1, min_score), _texts(part[column])))
+    found = Workers(spec).search(_texts(part[column]), Request(1, min_score))
+    best = [[str(hits[0][1]), *hits[0][2:]] if hits else [None] * 4 for hits in found]
+    types = dict(zip(HIT_FIELDS[1:], ("string", "string", float, float), strict=True))
+    return _with_columns(part, types, best)
 
 
 def _count(spec: PipelineSpec, window: int, column: Any) -> list[Counts]:
-    return count_chunk(spec, window, _texts(column))
+    return list(Workers(spec).count(_texts(column), window))
 
 
-def _with_scores(part: Any, scores: list[float]) -> Any:
-    (name,) = new_names(["sts"], part.columns)
-    return part.assign(**{name: scores}).astype({name: float})
-
-
-def _with_hits(part: Any, found: list[list[list[Any]]]) -> Any:
-    names = new_names(HIT_FIELDS[1:], part.columns)
-    best = [[str(hits[0][1]), *hits[0][2:]] if hits else [None] * 4 for hits in found]
-    added = part.assign(**{name: [row[i] for row in best] for i, name in enumerate(names)})
-    return added.astype(dict(zip(names, ("string", "string", float, float), strict=True)))
+def _with_columns(part: Any, types: dict[str, Any], rows: list[list[Any]]) -> Any:
+    names = new_names(list(types), part.columns)
+    added = part.assign(**{name: [row[i] for row in rows] for i, name in enumerate(names)})
+    return added.astype(dict(zip(names, types.values(), strict=True)))

@@ -5,6 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from rich import box
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
 from ..explain.terminal import printable
 
 T = TypeVar("T")
@@ -20,9 +26,6 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None
     if not sys.stderr.isatty():
         yield lambda: None
         return
-    from rich import progress as bars
-    from rich.console import Console
-
     console = Console(stderr=True)
     columns = (label, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn())
     with bars.Progress(*columns, console=console, redirect_stdout=False, transient=True) as bar:
@@ -38,31 +41,25 @@ def tracked(items: Iterable[T], label: str, total: int | None = None) -> Iterato
 
 
 def show(renderable: Any) -> None:
-    from rich.console import Console
-
     Console(width=None if sys.stdout.isatty() else 200).print(renderable)
 
 
 def show_table(
     header: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None
 ) -> None:
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
     table = Table(title=Text(printable(title)) if title else None, box=box.SIMPLE_HEAD)
     for name in header:
         table.add_column(Text(printable(name)), overflow="fold")
     for row in rows:
-        table.add_row(*(Text(printable(cell_text(cell))) for cell in row))
+        table.add_row(*(Text(printable(_cell_text(cell))) for cell in row))
     show(table)
 
 
-def cell_text(cell: Any) -> str:
+def _cell_text(cell: Any) -> str:
     if cell is None:
         return "undefined"
     if isinstance(cell, list):
-        return " to ".join(map(cell_text, cell))
+        return " to ".join(map(_cell_text, cell))
     return f"{cell:.3f}" if isinstance(cell, float) else str(cell)
 
 

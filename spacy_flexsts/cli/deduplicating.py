@@ -48,6 +48,7 @@ def dedupe(
     from ..index.criterion import Criterion
     from ..index.decisions import checked_decisions
     from ..io.datasets import read_texts
+    from ..io.decision_files import read_decisions
     from ..io.writers import write_rows
     from ..pipeline.index import Index
     from ..pipeline.parallel import Workers
@@ -61,8 +62,8 @@ def dedupe(
     kinds = None if conflicts is None else {*o.names(conflicts.lower())} - {"none"}
     with reading.options(column, id=id_column) as options:
         table = read_texts(file, options)
-    texts = dict(zip(table.rows, table.texts, strict=True))
-    decided = o.decisions(decisions, table) if decisions else []
+    texts = table.texts_by_id
+    decided = read_decisions(decisions, note, table) if decisions else []
     # Bad options and decisions are refused before the long part.
     Criterion.checked(threshold, kinds, has_relations=True)
     checked_decisions(decided, {key: slot for slot, key in enumerate(texts)})

@@ -1,16 +1,13 @@
 """evaluate and threshold."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from . import options as o
 from .answers import index_among, trials_of
 from .console import show_json, show_table
-
-if TYPE_CHECKING:
-    from ..pipeline.loading import PipelineSpec
 
 _FILES = "Labelled pairs; or an index, with any queries and their right labels or ids."
 IndexOption = Annotated[Path | None, Option("--index", help="Try this index's answers.")]
@@ -39,8 +36,9 @@ def evaluate(
     """Measure scores and relations against gold ones, or an index's answers."""
     from ..index.quality import quality
     from ..io import cells
-    from ..pipeline.parallel import Workers
+    from ..pipeline.parallel import Workers, loaded
     from ..storage import write_bytes
+    from .gold import labelled
     from .measuring import measured, show_measured
 
     o.check_no_table(output)
@@ -52,18 +50,17 @@ def evaluate(
     results = {}
     with reading.options(columns, gold=gold, scale=scale) as options:
         if path:
-            from ..pipeline.parallel import loaded
-
             index = loaded(pipeline.spec_of_index(path))
             for file in files or [path]:
                 results[str(file)] = quality(trials_of(index, file if files else None, options))
         else:
             workers = Workers(pipeline.spec(), n_process)
-            rival = Workers(_rival(against, pipeline.code), n_process) if against else None
+            rival = Workers(_rival(against, pipeline.code).spec(), n_process) if against else None
+            if rival:
+                loaded(rival.spec)  # A wrong name is refused before any work.
             for file in files:
-                results[str(file)] = measured(
-                    o.labelled(file, options, relation), workers, rival, errors
-                )
+                data = labelled(file, options, relation)
+                results[str(file)] = measured(data, workers, rival, errors)
     if output:
         write_bytes(output, cells.as_json(results, indent=2).encode())
     if as_json:
@@ -74,14 +71,11 @@ def evaluate(
         show_measured(results, against)
 
 
-def _rival(name: str, code: Path | None) -> "PipelineSpec":
-    from ..pipeline.parallel import loaded
+def _rival(name: str, code: Path | None) -> o.Pipeline:
     from ..text.languages import CODES
 
     is_default = {*o.names(name)} <= {*CODES} and not Path(name).exists()
-    spec = (o.Pipeline(lang=name) if is_default else o.Pipeline(model=name)).spec().with_code(code)
-    loaded(spec)  # A wrong name is refused before any work.
-    return spec
+    return o.Pipeline(lang=name, code=code) if is_default else o.Pipeline(model=name, code=code)
 
 
 def _show_answers(results: dict[str, Any]) -> None:
@@ -114,33 +108,29 @@ def threshold(
 
     from ..index.quality import outcomes
     from ..index.thresholds import Point, choose
-    from ..pipeline.similarity_component import similarity_of
+    from ..io.datasets import read_labelled
+    from ..pipeline.parallel import loaded
 
     files, path = index_among(files or [], path)
     if len(files) > 1 or not (files or path):
         raise ValueError("Give one file of labelled rows, or an index with labels.")
     with reading.options(columns, gold=gold, scale=scale) as options:
         if path:
-            from ..pipeline.parallel import loaded
-
             index = loaded(pipeline.spec_of_index(path))
             scores, is_right = outcomes(trials_of(index, next(iter(files), None), options))
             use = "--min-confidence" if index.all_labels() else "--min-score"
         else:
-            data = o.labelled(files[0], options)
-            scores = similarity_of(pipeline.spec().load()).score_pairs(data.pairs)
+            data = read_labelled(files[0], options)
+            scores = pipeline.load().score_pairs(data.pairs)
             least = (data.scale[0] + 3 * data.scale[1]) / 4 if positive is None else positive
             is_right, use = np.array(data.gold) >= least, "--threshold"
     chosen, curve = choose(scores, is_right, precision)
     if as_json:
-        show_json(
-            {"chosen": chosen and chosen._asdict(), "curve": [point._asdict() for point in curve]}
-        )
+        points = [point._asdict() for point in curve]
+        show_json({"chosen": chosen and chosen._asdict(), "curve": points})
     else:
-        rows = [
-            [*point, "chosen" * (point is chosen)]
-            for point in sorted([*curve, *filter(None, [chosen])], key=lambda p: p.threshold)
-        ]
+        shown = sorted([*curve, *filter(None, [chosen])], key=lambda point: point.threshold)
+        rows = ([*point, "chosen" * (point is chosen)] for point in shown)
         show_table([*Point._fields, ""], rows, f"{use}, on held-out rows")
     if chosen is None:
         raise ValueError(f"No threshold reaches a precision of {precision:g}. Ask for less.")

@@ -9,10 +9,6 @@ from . import options as o
 from .console import note, progress, show_table, tracked
 
 
-def _given(**settings: Any) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if value is not None}
-
-
 def train(
     files: Annotated[list[Path], Argument(help="Pairs with gold scores or relations; decisions.")],
     *,
@@ -34,27 +30,28 @@ def train(
     from ..io.datasets import read_texts
     from ..pipeline.loading import assemble, import_code, save
     from ..pipeline.similarity_component import similarity_of
+    from .gold import decided_relations, labelled
 
     with reading.options(columns or column, id=id_column, gold=gold, scale=scale) as options:
         if texts:
             table = read_texts(texts, options)
-            read = [o.decided_relations(file, table) for file in files]
+            read = [decided_relations(file, table) for file in files]
         else:
-            read = [o.labelled(file, options, relation) for file in files]
+            read = [labelled(file, options, relation) for file in files]
     scored = [row for data in read for row in data.unit_rows()]
     related = [row for data in read for row in data.relations]
     if config:
         if encoder or "," in (pipeline.lang or ""):
             note(f"{config} sets the encoder and the languages, so the options do not.")
         import_code(pipeline.code)
-        nlp = assemble(config, pipeline.model, fit=False)
+        similarity = similarity_of(assemble(config, pipeline.model, fit=False))
         if glossary := pipeline.glossary_rows():
-            similarity_of(nlp).set_glossary(glossary)
+            similarity.set_glossary(glossary)
     else:
-        nlp = pipeline.spec().load(_given(encoder=encoder))
-        if encoder and similarity_of(nlp).identity().encoder != encoder:
+        similarity = pipeline.load(encoder=encoder)
+        if encoder and similarity.identity().encoder != encoder:
             note(f"{pipeline.model} keeps its own system, so --encoder is not added. Use --lang.")
-    similarity, report, of_relations = similarity_of(nlp), None, None
+    report = of_relations = None
     with progress("Fitting"):
         if scored or not related:
             report = similarity.fit(scored, scale=(0, 1), method=method)
@@ -64,7 +61,7 @@ def train(
             if not scored:
                 raise
             note(f"Only the score was fitted. {error}")
-    save(nlp, output)
+    save(similarity.nlp, output)
     if report:
         qualities = [("before", *report.before), ("after", *report.after)]
         title = f"{report.method}, {report.pairs} pairs"
@@ -95,33 +92,29 @@ def adapt(
     from ..io.corpus import read_corpus
     from ..io.vector_files import read_vectors
     from ..pipeline.loading import save
-    from ..pipeline.similarity_component import similarity_of
-    from ..pipeline.vectors_component import VectorsComponent
 
-    nlp = pipeline.spec().load({"system": _OVER_VECTORS} if vectors else {})
-    similarity = similarity_of(nlp)
     if vectors:
         table = read_vectors(vectors)
         note(f"Read {vectors} as {len(table.words):,} vectors of {table.matrix.shape[1]} numbers.")
-        similarity.added_sibling(VectorsComponent).attach(table)
-    settings = _given(theta=theta, eta=eta, rounds=rounds, update=update, aligner=aligner)
+    similarity = _over_vectors(pipeline, table) if vectors else pipeline.load()
+    given = {"theta": theta, "eta": eta, "rounds": rounds, "update": update, "aligner": aligner}
+    settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     with (
         reading.options(columns) as options,
         progress("Learning" if teacher else "Rounds", rounds) as advance,
     ):
         texts = read_corpus(corpus, options)
         moved = similarity.adapt(texts, teacher=teacher, on_round=advance, **settings)
-    save(nlp, output)
+    save(similarity.nlp, output)
     show_table(("word", "word", "before", "after"), moved, "The pairs that moved most")
 
 
-# The default system reads only the shipped vectors, so a user's own get a system that reads them.
-_OVER_VECTORS = {
-    "@misc": "flexsts.Symbolic.v1",
-    "measure": {"@misc": "flexsts.Vectors.v1"},
-    "by_frequency": True,
-    "normaliser": "both",
-}
+def _over_vectors(pipeline: o.Pipeline, table: Any) -> Any:
+    """The default system reads only the shipped vectors, so a user's own get another system."""
+    system = {"@misc": "flexsts.Symbolic.v1", "measure": {"@misc": "flexsts.Vectors.v1"}}
+    similarity = pipeline.load(system=system | {"by_frequency": True, "normaliser": "both"})
+    similarity.added_vectors().attach(table)
+    return similarity
 
 
 def vectors(
@@ -146,23 +139,17 @@ def vectors(
     from ..papers.hal import HalSettings, hal_vectors
     from ..pipeline.loading import save
     from ..pipeline.parallel import Workers
-    from ..pipeline.similarity_component import similarity_of
-    from ..pipeline.vectors_component import VectorsComponent
 
     settings = HalSettings(size, window, dimensions, weighting, exponent, seed)
-    spec = pipeline.spec()
     n_process = n_process or 1 + (sum(f.stat().st_size for f in corpus if f.is_file()) > 20e6)
+    workers = Workers(pipeline.spec(), n_process, scheduler, note)
     with reading.options(columns) as options:
         texts = tracked(read_corpus(corpus, options), "Counting texts")
-        table = hal_vectors(
-            Workers(spec, n_process, scheduler, note).count(texts, window), settings
-        )
+        table = hal_vectors(workers.count(texts, window), settings)
     if output.suffix.lower() in o.VECTOR_SUFFIXES:
         write_vectors(output, table)
     else:
-        nlp = spec.load({"system": _OVER_VECTORS})
-        similarity_of(nlp).added_sibling(VectorsComponent).attach(table)
-        save(nlp, output)
+        save(_over_vectors(pipeline, table).nlp, output)
     note(f"Wrote {len(table.words)} vectors of {table.matrix.shape[1]} dimensions to {output}.")
 
 
@@ -173,8 +160,4 @@ def neighbours(
     pipeline: o.Pipeline,
 ) -> None:
     """List the words most similar to a word."""
-    from ..pipeline.similarity_component import similarity_of
-    from ..pipeline.vectors_component import VectorsComponent
-
-    table = similarity_of(pipeline.spec().load()).added_sibling(VectorsComponent)
-    show_table(("word", "similarity"), table.neighbours(word, k))
+    show_table(("word", "similarity"), pipeline.load().added_vectors().neighbours(word, k))

@@ -54,7 +54,8 @@ def _of_relations(
     pairs, gold = [row[:2] for row in data.relations], [row[2] for row in data.relations]
 
     def related(workers: Workers) -> Array:
-        return np.array(list(tracked(workers.relate(pairs), "Relating", len(pairs))))
+        relations = tracked(workers.relate(pairs), "Relating", len(pairs))
+        return np.array([list(each.probabilities.values()) for each in relations])
 
     chances = related(ours)
     result: dict[str, Any] = agreement(chances, gold)

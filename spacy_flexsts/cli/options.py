@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,17 +13,18 @@ from typer import Argument, Option
 from .console import note
 
 if TYPE_CHECKING:
-    from ..io.datasets import Labelled, TextTable
     from ..io.layout import Options
     from ..pipeline.loading import PipelineSpec
-
-_PIPELINE, _FILE, _WORKERS = "Pipeline", "Reading the file", "More cores"
-_GLOSSARY_KEYS = ("encoding", "separator", "sheet", "header-row", "header", "columns")
+    from ..pipeline.similarity_component import SimilarityComponent
 
 
-def _of_file(help: str, *flags: str, **limits: Any) -> Any:
-    return Option(*flags, help=help, rich_help_panel=_FILE, **limits)
+def _option(panel: str, help: str, *flags: str, **more: Any) -> Any:
+    return Option(*flags, help=help, rich_help_panel=panel, **more)
 
+
+_of_pipeline = partial(_option, "Pipeline")
+_of_file = partial(_option, "Reading the file")
+_of_workers = partial(_option, "More cores")
 
 File = Annotated[
     Path, Argument(help="CSV, TSV, XLSX, JSON, JSONL, Parquet or ASSIN XML; - is standard input.")
@@ -39,10 +41,8 @@ AsRelations = Annotated[
 ]
 Gold = Annotated[str | None, _of_file("The gold column.")]
 Scale = Annotated[str | None, _of_file("The gold scale, such as 1-5.")]
-Processes = Annotated[int, Option(min=1, help="Local processes.", rich_help_panel=_WORKERS)]
-Scheduler = Annotated[
-    str | None, Option(help="A Dask scheduler's address.", rich_help_panel=_WORKERS)
-]
+Processes = Annotated[int, _of_workers("Local processes.", min=1)]
+Scheduler = Annotated[str | None, _of_workers("A Dask scheduler's address.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 TABLES = ".csv, .tsv, .json(l), .xlsx, .parquet"
 OutputTable = Annotated[Path | None, Option("--output", "-o", help=f"A {TABLES}.")]
@@ -51,30 +51,32 @@ OutputVectors = Annotated[
     Path, Option("--output", "-o", help="A pipeline folder, or a word2vec .txt or .vec file.")
 ]
 VECTOR_SUFFIXES = (".txt", ".vec")
+_GLOSSARY_OPTIONS = (
+    "encoding=NAME, separator=MARK, sheet=NAME, header=yes, header=no, header-row=NUMBER or "
+    "columns=A,B"
+)
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    lang: Annotated[
-        str | None, Option(help="pt, en or pt,en: the default system.", rich_help_panel=_PIPELINE)
-    ] = None
-    model: Annotated[
-        str | None, Option(help="A pipeline's name or folder.", rich_help_panel=_PIPELINE)
-    ] = None
-    code: Annotated[
-        Path | None,
-        Option(help="A Python file of your own registered functions.", rich_help_panel=_PIPELINE),
-    ] = None
+    lang: Annotated[str | None, _of_pipeline("pt, en or pt,en: the default system.")] = None
+    model: Annotated[str | None, _of_pipeline("A pipeline's name or folder.")] = None
+    code: Annotated[Path | None, _of_pipeline("A Python file of your registered functions.")] = None
 
     def spec(self) -> "PipelineSpec":
         from ..pipeline.loading import PipelineSpec
 
-        return PipelineSpec.of(self.lang, self.model, self.glossary_rows()).with_code(self.code)
+        return PipelineSpec.of(self.lang, self.model, self.glossary_rows(), self.code)
 
     def spec_of_index(self, path: Path) -> "PipelineSpec":
         from ..pipeline.loading import PipelineSpec
 
-        return PipelineSpec.of_index(path, self.lang, self.model).with_code(self.code)
+        return PipelineSpec.of_index(path, self.lang, self.model, self.code)
+
+    def load(self, **config: Any) -> "SimilarityComponent":
+        from ..pipeline.similarity_component import similarity_of
+
+        return similarity_of(self.spec().load(config))
 
     def glossary_rows(self) -> list[list[str]]:
         return []
@@ -82,16 +84,10 @@ class Pipeline:
 
 @dataclass(frozen=True)
 class GlossedPipeline(Pipeline):
-    glossary: Annotated[
-        Path | None, Option(help="Rows of equal terms.", rich_help_panel=_PIPELINE)
-    ] = None
+    glossary: Annotated[Path | None, _of_pipeline("Rows of equal terms.")] = None
     glossary_option: Annotated[
         list[str] | None,
-        Option(
-            metavar="KEY=VALUE",
-            help=f"How to read the glossary: {', '.join(_GLOSSARY_KEYS)}.",
-            rich_help_panel=_PIPELINE,
-        ),
+        _of_pipeline(f"How to read the glossary: {_GLOSSARY_OPTIONS}.", metavar="KEY=VALUE"),
     ] = None
 
     def spec_of_index(self, path: Path) -> "PipelineSpec":
@@ -119,10 +115,7 @@ def _glossary_setting(text: str) -> tuple[str, Any]:
         return key, value == "yes"
     if key == "header-row" and value.isdecimal():
         return "header_row", int(value)
-    raise ValueError(
-        "--glossary-option takes encoding=NAME, separator=MARK, sheet=NAME, header=yes, "
-        f"header=no, header-row=NUMBER or columns=A,B, not {text!r}."
-    )
+    raise ValueError(f"--glossary-option takes {_GLOSSARY_OPTIONS}, not {text!r}.")
 
 
 @dataclass(frozen=True)
@@ -174,57 +167,6 @@ def _scale(text: str) -> tuple[float, float]:
     return float(match[1]), float(match[2])
 
 
-def decisions(file: Path, table: "TextTable | None") -> list[list[str]]:
-    """The reading options are for the texts' file, so this one is worked out."""
-    from ..io.decision_files import check_texts, read_decisions
-    from ..io.layout import Options
-
-    rows = read_decisions(file, Options(announce=note))
-    if table and table.layout.id is None:
-        check_texts(file, rows, dict(zip(table.rows, table.texts, strict=True)))
-    return rows
-
-
-def decided_relations(file: Path, table: "TextTable | None") -> "Labelled":
-    """A file of decisions, with the texts of `table` or else its own."""
-    from ..index.decisions import MERGE, checked_decisions
-    from ..io.datasets import Labelled
-
-    rows = decisions(file, table)
-    if table:
-        texts = dict(zip(table.rows, table.texts, strict=True))
-    elif all(row[3:] for row in rows):
-        texts = {row[side]: row[3 + side] for row in rows for side in (0, 1)}
-    else:
-        raise ValueError(f"{file} has only the texts' ids. Give train their file as --texts FILE.")
-    decided = checked_decisions(rows, {key: slot for slot, key in enumerate(texts)})
-    by_slot = list(texts.values())
-    relations = [
-        (by_slot[a], by_slot[b], "equivalent" if decision == MERGE else "different")
-        for (a, b), decision in decided.items()
-    ]
-    return Labelled([], [], (0, 1), relations=relations)
-
-
-def labelled(file: Path, options: "Options", as_relations: bool | None = None) -> "Labelled":
-    from ..io.datasets import read_labelled
-    from ..io.decision_files import has_decisions
-
-    if as_relations is not None and not options.columns and has_decisions(file, options):
-        return decided_relations(file, None)
-    data = read_labelled(file, options, as_relations)
-    if data.is_scale_guessed:
-        note(f"{file}: no gold score is under 1, so the scale is taken as 1-5. --scale sets it.")
-    if data.unlabelled:
-        note(f"{file}: rows without a gold score, left out: {len(data.unlabelled)}.")
-    if data.unknown_relations:
-        note(
-            f"{file}: rows with an unknown relation, used only for their score: "
-            f"{len(data.unknown_relations)}, such as {data.unknown_relations[0][:20]!r}."
-        )
-    return data
-
-
 def check_suffix(output: Path | None, *more: str) -> None:
     """Refuse an output that is no table, and has none of the `more` extensions."""
     from ..io.writers import SUFFIXES
@@ -235,9 +177,6 @@ def check_suffix(output: Path | None, *more: str) -> None:
 
 def check_no_table(output: Path | None) -> None:
     """Refuse to put something that is no table in the place of a file that is one."""
-    if (
-        output
-        and output.exists()
-        and output.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet")
-    ):
+    tables = (".csv", ".tsv", ".xlsx", ".parquet")
+    if output and output.exists() and output.suffix.lower() in tables:
         raise ValueError(f"{output} is a table, and this output is none. Choose another path.")

@@ -28,7 +28,6 @@ def compare(
 ) -> None:
     """Score two texts, or two files of text, from 0 to 1."""
     from ..io.guard import check_file
-    from ..pipeline.similarity_component import similarity_of
     from ..storage import write_bytes
 
     given = [Path(each) if are_files else None for each in (a, b)]
@@ -36,10 +35,10 @@ def compare(
     if html:
         check_file(html, filter(None, paths))
     texts = [read_document(p, encoding) if p else x for p, x in zip(paths, (a, b), strict=True)]
-    nlp = pipeline.spec().load()
+    similarity = pipeline.load()
     if relation:
-        similarity_of(nlp).required_relator()  # refuses one of the papers' systems
-    x, y = map(nlp, texts)
+        similarity.required_relator()  # refuses one of the papers' systems
+    x, y = map(similarity.nlp, texts)
     found = x._.sts_explain(y) if explain or relation or html else None
     score = found.score if found else x._.sts(y)
     label = found.relation.label if found and relation else ""
@@ -56,8 +55,7 @@ def score(
     file: o.File,
     *,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", help="A .csv, .tsv, .json(l), .xlsx, .parquet or ASSIN .xml."),
+        Path | None, Option("--output", "-o", help=f"A {o.TABLES} or ASSIN .xml.")
     ] = None,
     relation: Annotated[bool, Option("--relation", help="Add the relation too.")] = False,
     two_labels: Annotated[
@@ -109,7 +107,7 @@ def embed(
 
     from ..io.table import TEXTS, joined, open_table
     from ..io.writers import new_names, write_rows
-    from ..pipeline.parallel import Workers, embed_chunk
+    from ..pipeline.parallel import Workers, loaded
     from ..storage import replacing
 
     o.check_suffix(output, ".npy")
@@ -117,7 +115,7 @@ def embed(
     with reading.options(column) as options, open_table(file, TEXTS, options) as table:
         if output and output.suffix.lower() == ".npy":
             vectors = tracked(workers.embed(joined(texts) for _, texts in table), "Embedding")
-            width = embed_chunk(workers.spec, []).shape[1]
+            width = loaded(workers.spec).embed([]).shape[1]
             matrix = np.fromiter(vectors, (np.float32, width))
             with replacing(output) as scratch, scratch.open("wb") as stream:
                 np.save(stream, matrix)

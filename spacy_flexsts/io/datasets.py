@@ -23,9 +23,7 @@ class Labelled:
     gold: list[float]
     scale: Scale
     unlabelled: list[tuple[str, str]] = field(default_factory=list)
-    is_scale_guessed: bool = False
     relations: list[tuple[str, str, str]] = field(default_factory=list)
-    unknown_relations: list[str] = field(default_factory=list)  # cells that name none
 
     def rows(self) -> list[tuple[str, str, float]]:
         return [(a, b, gold) for (a, b), gold in zip(self.pairs, self.gold, strict=True)]
@@ -76,8 +74,14 @@ def read_labelled(
                 wanted = f"number from {low:g} to {high:g} (--scale sets another range)"
                 table.reject(row, f"the gold score {cell[:20]!r} is no {wanted}.")
     guess = (0, 1) if max(gold, default=1) <= 1 else (0, 5) if min(gold) < 1 else (1, 5)
-    is_guessed = not scale and guess == (1, 5)
-    return Labelled(pairs, gold, scale or guess, unlabelled, is_guessed, relations, unknown)
+    if not scale and guess == (1, 5):
+        table.say("no gold score is under 1, so the scale is taken as 1-5. --scale sets it.")
+    if unlabelled:
+        table.say(f"rows without a gold score, left out: {len(unlabelled)}.")
+    if unknown:
+        count = f"{len(unknown)}, such as {unknown[0][:20]!r}"
+        table.say(f"rows with an unknown relation, used only for their score: {count}.")
+    return Labelled(pairs, gold, scale or guess, unlabelled, relations)
 
 
 def _has_class_numbers(columns: Columns) -> bool:
@@ -135,6 +139,10 @@ class TextTable(NamedTuple):
     def texts(self) -> list[str]:
         columns = self.layout.texts
         return [joined([as_text(row.cells[i]) for i in columns]) for row in self.rows.values()]
+
+    @property
+    def texts_by_id(self) -> dict[Any, str]:
+        return dict(zip(self.rows, self.texts, strict=True))
 
     @property
     def labels(self) -> list[str | None] | None:

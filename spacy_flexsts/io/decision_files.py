@@ -1,12 +1,13 @@
 """A reviewer's decisions: rows of two ids and merge or apart, perhaps with the two texts."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .columns import Columns
+from .datasets import TextTable
 from .headings import plain_name
 from .layout import Options
 from .table import Purpose, open_table
@@ -30,7 +31,11 @@ def has_decisions(path: Path, options: Options) -> bool:
         return bool(_places(table.header))
 
 
-def read_decisions(path: Path | str, options: Options | None = None) -> list[list[str]]:
+def read_decisions(
+    path: Path | str,
+    announce: Callable[[str], object] = lambda line: None,
+    reviewed: TextTable | None = None,
+) -> list[list[str]]:
     """Each row as a, b and decision, and then any texts. One with no decision is passed over."""
 
     def pick(columns: Columns) -> Columns:
@@ -40,13 +45,16 @@ def read_decisions(path: Path | str, options: Options | None = None) -> list[lis
         return columns.with_layout(texts=places)
 
     purpose = Purpose(pick, is_header=lambda row, below: bool(_places(row.cells)))
-    with open_table(path, purpose, options) as table:
+    with open_table(path, purpose, Options(announce=announce)) as table:
         # Whoever wrote the file kept a cell from being a formula by an apostrophe.
         rows = ([re.sub(r"^'(?=\s*[-=+@])", "", cell).strip() for cell in row] for _, row in table)
-        return [row for row in rows if row[2]]
+        decided = [row for row in rows if row[2]]
+    if reviewed and reviewed.layout.id is None:
+        _check_texts(path, decided, reviewed.texts_by_id)
+    return decided
 
 
-def check_texts(path: Path, rows: Iterable[list[str]], texts: Mapping[Any, str]) -> None:
+def _check_texts(path: Path | str, rows: Iterable[list[str]], texts: Mapping[Any, str]) -> None:
     """Ids that were counted from 1 would name other texts in a file that has changed."""
     letters = {str(key): re.sub(r"\W", "", text) for key, text in texts.items()}
     for a, b, _, *seen in rows:

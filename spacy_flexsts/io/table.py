@@ -82,10 +82,12 @@ class Table:
     def place(self, row: Row) -> str:
         return f"{self.name}, {self.layout.unit} {row.number}"
 
+    def say(self, remark: str) -> None:
+        self.options.announce(f"{self.name}: {remark}")
+
     def tell(self, what: str, numbers: Sequence[int]) -> None:
         if numbers:
-            first = f"{self.layout.unit} {numbers[0]}"
-            self.options.announce(f"{self.name}: {what}: {len(numbers)}, from {first}.")
+            self.say(f"{what}: {len(numbers)}, from {self.layout.unit} {numbers[0]}.")
 
     def __iter__(self) -> Iterator[tuple[Row, list[str]]]:
         width, empty = self.layout.width, []

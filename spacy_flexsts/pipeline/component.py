@@ -14,9 +14,8 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..storage import State, pack, unpack, write_bytes
-from ..text.analyser import Analyser
 from ..text.languages import get_language
-from .finding import Stamp, active_component, enrol
+from .finding import enrol
 
 C = TypeVar("C", bound="Component")
 
@@ -25,7 +24,8 @@ class Component(Pipe):
     """A component serves one pipeline, `nlp`, and reads the others that stand in it."""
 
     factory: ClassVar[str]
-    stamp: Stamp
+    origin: str  # saved with the component, so it is the same in every load of one folder
+    instance: str  # new for each object
     caches: ClassVar[tuple[str, ...]] = ()  # attributes that a copy works out again
 
     def __init__(self, nlp: Language, name: str) -> None:
@@ -33,27 +33,9 @@ class Component(Pipe):
         self.lang = get_language(str(nlp.lang)).code
         self._attach_to(nlp)
 
-    @property
-    def analyser_kind(self) -> type[Analyser]:
-        """That of the system which the pipeline scores with."""
-        scoring: Component | None = active_component(self.nlp, "flexsts_similarity")
-        return scoring.analyser_kind if scoring else Analyser
-
-    @property
-    def languages(self) -> tuple[str, ...]:
-        """Those that the pipeline reads, with its own first."""
-        scoring: Component | None = active_component(self.nlp, "flexsts_similarity")
-        return scoring.languages if scoring else (self.lang,)
-
     def sibling(self, kind: type[C]) -> C | None:
         """The pipeline's first component of a kind, enabled or not."""
         return next((each for _, each in self.nlp.components if isinstance(each, kind)), None)
-
-    def added_sibling(self, kind: type[C]) -> C:
-        """The pipeline's component of a kind, which is added if there is none."""
-        found: Any = self.sibling(kind) or self.nlp.add_pipe(kind.factory)
-        component: C = found
-        return component
 
     def __call__(self, doc: Doc) -> Doc:
         self.annotate([doc])
@@ -71,7 +53,7 @@ class Component(Pipe):
     def annotate(self, docs: list[Doc]) -> None:
         """Extensions are global, so each Doc is stamped with the component that saw it."""
         for doc in docs:
-            doc.user_data[self.factory] = str(self.stamp)
+            doc.user_data[self.factory] = f"{self.origin}:{self.instance}"  # survives a DocBin
 
     def state(self) -> State:
         """What the component has loaded or learnt."""
@@ -85,8 +67,7 @@ class Component(Pipe):
         raise NotImplementedError
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        about = {"key": self.stamp.origin, "lang": self.lang}
-        return pack(self.factory, about | self.state())
+        return pack(self.factory, {"key": self.origin, "lang": self.lang} | self.state())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         return self._load(data)
@@ -101,7 +82,7 @@ class Component(Pipe):
         state = unpack(self.factory, source)
         self._check_language(state["lang"], self.lang)
         self.restore(state)
-        self.stamp = self.stamp._replace(origin=state["key"])
+        self.origin = state["key"]
         return self
 
     def copy_for(self, nlp: Language) -> Self:
@@ -112,11 +93,11 @@ class Component(Pipe):
         return twin
 
     def _attach_to(self, nlp: Language) -> None:
-        self.nlp, self.vocab = nlp, nlp.vocab
-        self._enrol(origin=uuid.uuid4().hex)
+        self.nlp, self.vocab, self.origin = nlp, nlp.vocab, uuid.uuid4().hex
+        self._enrol()
 
-    def _enrol(self, origin: str) -> None:
-        self.stamp = Stamp(origin, uuid.uuid4().hex)
+    def _enrol(self) -> None:
+        self.instance = uuid.uuid4().hex
         enrol(self.nlp, self.vocab)
         self.register_extensions()
 
@@ -133,7 +114,7 @@ class Component(Pipe):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._enrol(self.stamp.origin)
+        self._enrol()
 
 
 def extend(name: str, containers: Iterable[Any], **how: Any) -> None:

@@ -9,7 +9,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -82,7 +82,11 @@ def dask_cluster(address: str, tell: Callable[[str], object]) -> Iterator[Execut
             '--scheduler needs Dask. From a clone, run: pip install ".[dask]"'
         ) from None
 
-    with _unlogged(), Client(address, set_as_default=False, timeout=10) as client:
+    with ExitStack() as stack:
+        # Dask logs a traceback for each failure that we report in a line. Only commands come here.
+        logging.disable(logging.CRITICAL)
+        stack.callback(logging.disable, logging.NOTSET)
+        client = stack.enter_context(Client(address, set_as_default=False, timeout=10))
         try:
             threads = sum(client.nthreads().values())
             result = partial(_patient_result, client, address, tell)
@@ -114,13 +118,3 @@ def _patient_result(client: Any, address: str, tell: Callable[[str], object], fu
                 raise OSError(
                     f"The Dask scheduler has no workers. Start some: dask worker {address}"
                 ) from None
-
-
-@contextmanager
-def _unlogged() -> Iterator[None]:
-    """Dask logs a traceback for each failure that we report in a line. Only commands come here."""
-    logging.disable(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logging.disable(logging.NOTSET)

@@ -4,36 +4,31 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..compare.scorer import Scorer
+from ..compare.comparison import Comparison
 from ..explain.explanation import Explanation
 from ..explain.reasons import explain
 from ..relate.relation import Relation
-from ..relate.relator import Relator
-from ..text.terms import Text
 from .finding import component_of
 from .reader import Container
 from .terms_component import reader_of
 
 
 def sts(a: Container, b: Container) -> float:
-    component, pair = _prepared(a, b)
-    scorer: Scorer = component.current_scorer()
-    return next(scorer.score([pair]))
+    return _compared(a, b)[1].score
 
 
 def sts_explain(a: Container, b: Container) -> Explanation:
-    component, pair = _prepared(a, b)
-    scorer = component.current_scorer()
-    return explain(scorer, component.current_relator(), next(scorer.compare([pair])))
+    component, comparison = _compared(a, b)
+    return explain(component.current_scorer(), component.current_relator(), comparison)
 
 
 def sts_relation(a: Container, b: Container) -> Relation:
-    component, pair = _prepared(a, b)
-    relator: Relator = component.required_relator()
-    return next(relator.relate(component.current_scorer().compare([pair])))
+    component, comparison = _compared(a, b)
+    relation: Relation = next(component.required_relator().relate([comparison]))
+    return relation
 
 
-def _prepared(a: Container, b: Any) -> tuple[Any, tuple[Text, Text]]:
+def _compared(a: Container, b: Any) -> tuple[Any, Comparison]:
     if not isinstance(b, Doc | Span | Token):
         raise TypeError(
             f"Expected a Doc, Span or Token to compare with, not {type(b).__name__}. "
@@ -46,4 +41,4 @@ def _prepared(a: Container, b: Any) -> tuple[Any, tuple[Text, Text]]:
             "Make both Docs with the same nlp object."
         )
     reader = reader_of(own)
-    return own, (reader.one(a), reader.one(b))
+    return own, next(own.current_scorer().compare([(reader.one(a), reader.one(b))]))

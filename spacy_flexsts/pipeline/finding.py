@@ -1,8 +1,8 @@
 """Find one of our components: in a pipeline, or from a Doc that it has seen."""
 
 import weakref
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,16 +11,6 @@ from spacy.vocab import Vocab
 _ON_VOCAB = "flexsts_pipelines"
 _EVERYWHERE: "weakref.WeakSet[Language]" = weakref.WeakSet()
 """For a Doc that was unpickled, and so has a Vocab of its own."""
-
-
-class Stamp(NamedTuple):
-    """Tells components apart. A Doc holds it as a string, which survives a DocBin."""
-
-    origin: str  # saved with the component, so it is the same in every load of one folder
-    instance: str  # new for each object
-
-    def __str__(self) -> str:
-        return f"{self.origin}:{self.instance}"
 
 
 def enrol(nlp: Language, vocab: Vocab) -> None:
@@ -32,8 +22,7 @@ def enrol(nlp: Language, vocab: Vocab) -> None:
 
 def components_from(nlp: Language, factory: str) -> list[Any]:
     """A pipeline's components from one factory: the enabled ones first, and the latest first."""
-    found = [each for each in nlp.components if getattr(each[1], "factory", None) == factory]
-    found.reverse()
+    found = [each for each in nlp.components[::-1] if getattr(each[1], "factory", None) == factory]
     if len(found) > 1:
         found.sort(key=lambda each: each[0] in nlp.disabled)
     return [component for _, component in found]
@@ -68,11 +57,8 @@ def _candidates(doc: Doc, factory: str) -> Iterator[list[Any]]:
     """
     origin, _, instance = doc.user_data.get(factory, "").partition(":")
     on_vocab = doc.vocab.cfg.get(_ON_VOCAB, [])
-    components = _in_any(on_vocab or _EVERYWHERE, factory)
-    yield [each for each in components if each.stamp.instance == instance]
-    yield [each for each in components if each.stamp.origin == origin]
+    pipelines = list(on_vocab or _EVERYWHERE)
+    components = [each for nlp in pipelines for each in components_from(nlp, factory)]
+    yield [each for each in components if each.instance == instance]
+    yield [each for each in components if each.origin == origin]
     yield [each for nlp in on_vocab for each in components_from(nlp, factory)[:1]]
-
-
-def _in_any(pipelines: Iterable[Language], factory: str) -> list[Any]:
-    return [component for nlp in list(pipelines) for component in components_from(nlp, factory)]

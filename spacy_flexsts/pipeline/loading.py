@@ -2,9 +2,9 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import spacy
 from spacy.language import Language
@@ -12,73 +12,72 @@ from spacy.language import Language
 from ..io.migration import upgraded_index
 from ..storage import replacing, unpack
 from ..text.languages import get_language
-from .similarity_component import SimilarityComponent, similarity_of
+from .finding import active_component
+from .similarity_component import similarity_of
 
 
 @dataclass(frozen=True)
 class PipelineSpec:
     """Says how to load a pipeline, in a form that is cheap to send to another process."""
 
-    lang: str | None
+    languages: tuple[str, ...]  # with the pipeline's own first; none leaves it to `model`
     model: str | None
-    glossary: tuple[tuple[str, ...], ...] = ()
-    languages: tuple[str, ...] = ()  # if it is to read both
-    index: Path | None = None
-    modified_times: tuple[int, ...] = ()  # so that no worker reuses a stale pipeline
-    code: str | None = None  # a user's file of registered functions
+    glossary: tuple[tuple[str, ...], ...]
+    code: Path | None  # a user's file of registered functions
+    index: Path | None
+    modified_times: tuple[int, ...]  # so that no worker reuses a stale pipeline
 
     @classmethod
     def of(
-        cls, lang: str | None, model: str | None, glossary: Iterable[Sequence[str]] = ()
-    ) -> "PipelineSpec":
+        cls,
+        lang: str | None,
+        model: str | None,
+        glossary: Iterable[Sequence[str]] = (),
+        code: Path | None = None,
+        index: Path | None = None,
+    ) -> Self:
         if not (lang or model):
             raise ValueError(
                 "Say which pipeline to use: --lang pt, --lang en or --model NAME_OR_PATH."
             )
-        codes = _codes(lang) if lang else ()
-        spec = cls(
-            next(iter(codes), None), model, tuple(map(tuple, glossary)), codes if codes[1:] else ()
-        )
-        if not (model and Path(model).is_dir()):
-            return spec
-        # `to_disk` overwrites files in place, which leaves the folder's own time as it was.
-        modified_times = tuple(file.stat().st_mtime_ns for file in sorted(Path(model).rglob("*")))
-        return replace(spec, model=str(Path(model).resolve()), modified_times=modified_times)
+        code, index = code and code.resolve(), index and index.resolve()
+        files = [file for file in (code, index) if file]
+        if model and Path(model).is_dir():
+            model = str(Path(model).resolve())
+            # `to_disk` overwrites files in place, which leaves the folder's own time as it was.
+            files += sorted(Path(model).rglob("*"))
+        times = tuple(file.stat().st_mtime_ns for file in files)
+        return cls(_codes(lang), model, tuple(map(tuple, glossary)), code, index, times)
 
     @classmethod
-    def of_index(cls, path: Path, lang: str | None, model: str | None) -> "PipelineSpec":
+    def of_index(
+        cls, path: Path, lang: str | None, model: str | None, code: Path | None = None
+    ) -> Self:
         """An index knows its language and its glossary, but not the folder of a pipeline."""
         state = upgraded_index(unpack("index", path, with_arrays=False))
         own = ",".join(state["languages"])
-        if "," in own and (not lang or {*_codes(lang)} <= {*_codes(own)}):
+        if "," in own and {*_codes(lang)} <= {*_codes(own)}:
             lang = own  # Either of its two languages names an index that reads both.
-        spec = cls.of(lang or (None if model else own), model, state["glossary"])
-        modified_times = (*spec.modified_times, path.stat().st_mtime_ns)
-        return replace(spec, index=path.resolve(), modified_times=modified_times)
-
-    def with_code(self, path: Path | None) -> "PipelineSpec":
-        if path is None:
-            return self
-        modified_times = (*self.modified_times, path.stat().st_mtime_ns)
-        return replace(self, code=str(path.resolve()), modified_times=modified_times)
+        return cls.of(lang or (None if model else own), model, state["glossary"], code, path)
 
     def load(self, config: dict[str, Any] | None = None) -> Language:
         """`config` sets up the similarity component, if the pipeline has none yet."""
         import_code(self.code)
-        nlp = _load_model(self.model) if self.model else spacy.blank(self.lang or "")
-        if self.lang and nlp.lang not in (self.lang, *self.languages):
-            raise ValueError(f"{self.model} is for {nlp.lang!r}, not {self.lang!r}. Drop --lang.")
-        if not any(isinstance(each, SimilarityComponent) for _, each in nlp.components):
-            both = {"languages": list(self.languages)} if self.languages else {}
+        codes = self.languages
+        nlp = _load_model(self.model) if self.model else spacy.blank(codes[0])
+        if codes and nlp.lang not in codes:
+            raise ValueError(f"{self.model} is for {nlp.lang!r}, not {codes[0]!r}. Drop --lang.")
+        if not active_component(nlp, "flexsts_similarity"):
+            both = {"languages": list(codes)} if codes[1:] else {}
             nlp.add_pipe("flexsts_similarity", config={**(config or {}), **both})
-        elif len(self.languages) > len(similarity_of(nlp).languages):
+        elif len(codes) > len(similarity_of(nlp).languages):
             raise ValueError(f"{self.model} was saved to read only {nlp.lang!r}. Drop --lang.")
         if self.glossary:
             similarity_of(nlp).set_glossary(self.glossary)
         return nlp
 
 
-def import_code(path: Path | str | None) -> None:
+def import_code(path: Path | None) -> None:
     """Run a file that the user has named, as spaCy's `--code` does."""
     try:
         if path:
@@ -89,9 +88,10 @@ def import_code(path: Path | str | None) -> None:
         ) from error
 
 
-def _codes(lang: str) -> tuple[str, ...]:
+def _codes(lang: str | None) -> tuple[str, ...]:
     """The languages that a text such as "pt,en" names, each once."""
-    return tuple(dict.fromkeys(get_language(code.strip()).code for code in lang.lower().split(",")))
+    names = lang.lower().split(",") if lang else ()
+    return tuple(dict.fromkeys(get_language(name.strip()).code for name in names))
 
 
 def _load_model(name: str) -> Language:
@@ -127,9 +127,8 @@ def assemble(path: Path, base: str | None = None, *, fit: bool = True) -> Langua
     for name in config["nlp"]["pipeline"]:
         settings = dict(config["components"][name])
         added[name] = nlp.add_pipe(settings.pop("factory"), name, config=settings)
-    blocks = spacy.registry.resolve({"all": config.get("initialize", {}).get("components", {})})[
-        "all"
-    ]
+    blocks = config.get("initialize", {}).get("components", {})
+    blocks = spacy.registry.resolve({"all": blocks})["all"]
     for name, component in added.items():
         arguments = {k: v for k, v in blocks.get(name, {}).items() if fit or k != "pairs"}
         if arguments:

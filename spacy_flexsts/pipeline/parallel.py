@@ -11,22 +11,25 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from spacy.tokens import Doc
 
 from ..batching import batches, total_length
-from ..index.criterion import Criterion, Newcomer, Pair, newcomer_batches
+from ..index.criterion import Criterion, newcomer_batches
+from ..index.duplicates import Judge
+from ..index.entries import Entry
+from ..relate.relation import Relation
 from .checks import checked_texts
 from .executors import Executor, dask_cluster, local_processes
 from .index import Index
 from .loading import PipelineSpec
 from .requests import Request
 from .searcher import Searcher
-from .similarity_component import similarity_of
-from .vectors_component import word_reader_of
+from .similarity_component import SimilarityComponent, similarity_of
+from .terms_component import word_reader_of
 
 if TYPE_CHECKING:
-    from ..index.duplicates import Judge
-    from ..index.entries import Entry
     from ..papers.hal import Counts
 
 T = TypeVar("T")
+Pairs = Iterable[Sequence[str]]
+Job = Callable[[Any, Any], Iterable[T]]  # takes what `loaded` gives, and a chunk
 _LOADING = threading.Lock()
 
 
@@ -41,57 +44,33 @@ def loaded(spec: PipelineSpec) -> Any:
         return _load(spec)
 
 
-def score_chunk(spec: PipelineSpec, pairs: Sequence[Sequence[str]]) -> list[float]:
-    return list(loaded(spec).score_pairs(pairs).tolist())
+def _run(spec: PipelineSpec, job: Job[T], chunk: Any) -> list[T]:
+    return list(job(loaded(spec), chunk))
 
 
-def relate_chunk(spec: PipelineSpec, pairs: Sequence[Sequence[str]]) -> list[list[float]]:
-    """Each pair's probabilities."""
-    return [list(each.probabilities.values()) for each in loaded(spec).relate_pairs(pairs)]
-
-
-def cells_chunk(
-    spec: PipelineSpec, with_relation: bool, pairs: Sequence[Sequence[str]]
-) -> list[list[Any]]:
-    """The cells that are added to each pair's row."""
-    component = loaded(spec)
+def _cells(with_relation: bool, component: SimilarityComponent, pairs: Pairs) -> Iterable[Any]:
     compared = list(component.compare_pairs(pairs))
     columns: list[list[Any]] = [[round(each.score, 6) for each in compared]]
     if with_relation:
         columns.append([each.label for each in component.required_relator().relate(compared)])
-    return list(map(list, zip(*columns, strict=True)))
+    return zip(*columns, strict=True)
 
 
-def embed_chunk(spec: PipelineSpec, texts: Sequence[str]) -> Any:
-    return loaded(spec).embed(texts)
+_searcher = lru_cache(maxsize=2)(Searcher.of)
 
 
-def search_chunk(
-    spec: PipelineSpec, request: Request, queries: Sequence[str]
-) -> list[list[list[Any]]]:
-    return request.rows(loaded(spec), queries)
+def _describe(component: SimilarityComponent, texts: Iterable[str]) -> Iterable[Entry]:
+    return _searcher(component).describe(texts)
 
 
-@lru_cache(maxsize=2)
-def _searcher(spec: PipelineSpec) -> Searcher:
-    return Searcher.of(loaded(spec))
+def _judge(criterion: Criterion, component: SimilarityComponent, newcomers: Any) -> Iterable[Any]:
+    return _searcher(component).judge(criterion, newcomers)
 
 
-def describe_chunk(spec: PipelineSpec, texts: Sequence[str]) -> list["Entry"]:
-    return list(_searcher(spec).describe(texts))
-
-
-def judge_chunk(
-    spec: PipelineSpec, criterion: Criterion, newcomers: Sequence[Newcomer]
-) -> list[list[Pair]]:
-    return list(_searcher(spec).judge(criterion, newcomers))
-
-
-def count_chunk(spec: PipelineSpec, window: int, texts: Sequence[Any]) -> list["Counts"]:
+def _count(window: int, component: SimilarityComponent, texts: Any) -> Iterable["Counts"]:
     from ..papers.hal import count_neighbours
 
-    analysed = word_reader_of(loaded(spec)).many(checked_texts(texts, "texts"))
-    return list(count_neighbours(analysed, window))
+    return count_neighbours(word_reader_of(component).many(checked_texts(texts, "texts")), window)
 
 
 @dataclass(frozen=True)
@@ -107,38 +86,38 @@ class Workers:
     def are_elsewhere(self) -> bool:
         return self.n_process > 1 or bool(self.scheduler)
 
-    def score(self, pairs: Iterable[Sequence[str]]) -> Iterator[float]:
-        return self._map(partial(score_chunk, self.spec), _of_pairs(pairs))
+    def score(self, pairs: Pairs) -> Iterator[float]:
+        return self._map(SimilarityComponent.score_pairs, _of_pairs(pairs))
 
-    def relate(self, pairs: Iterable[Sequence[str]]) -> Iterator[list[float]]:
-        return self._map(partial(relate_chunk, self.spec), _of_pairs(pairs))
+    def relate(self, pairs: Pairs) -> Iterator[Relation]:
+        return self._map(SimilarityComponent.relate_pairs, _of_pairs(pairs))
 
-    def cells(self, pairs: Iterable[Sequence[str]], with_relation: bool) -> Iterator[list[Any]]:
-        return self._map(partial(cells_chunk, self.spec, with_relation), _of_pairs(pairs))
+    def cells(self, pairs: Pairs, with_relation: bool) -> Iterator[tuple[Any, ...]]:
+        """Those that are added to each pair's row."""
+        return self._map(partial(_cells, with_relation), _of_pairs(pairs))
 
     @contextmanager
-    def judging(self) -> Iterator["Judge"]:
+    def judging(self) -> Iterator[Judge]:
         """Texts are judged in waves, and the same workers serve them all."""
         with self._executor() as executor:
             yield lambda criterion, newcomers: executor.map(
-                partial(judge_chunk, self.spec, criterion), newcomer_batches(newcomers)
+                partial(_run, self.spec, partial(_judge, criterion)), newcomer_batches(newcomers)
             )
 
     def embed(self, texts: Iterable[str]) -> Iterator[Any]:
-        return self._map(partial(embed_chunk, self.spec), batches(texts, 4_000, size=500_000))
+        return self._map(SimilarityComponent.embed, batches(texts, 4_000, size=500_000))
 
-    def describe(self, texts: Iterable[str]) -> Iterator["Entry"]:
-        return self._map(partial(describe_chunk, self.spec), batches(texts, 2_048, size=500_000))
+    def describe(self, texts: Iterable[str]) -> Iterator[Entry]:
+        return self._map(_describe, batches(texts, 2_048, size=500_000))
 
     def search(self, queries: Iterable[str], request: Request) -> Iterator[list[list[Any]]]:
-        return self._map(partial(search_chunk, self.spec, request), batches(queries, 256))
+        return self._map(request.rows, batches(queries, 256))
 
     def count(self, texts: Iterable[str | Doc], window: int) -> Iterator["Counts"]:
-        return self._map(
-            partial(count_chunk, self.spec, window), batches(texts, 20_000, size=3_000_000)
-        )
+        return self._map(partial(_count, window), batches(texts, 20_000, size=3_000_000))
 
-    def _map(self, work: Callable[[Any], list[T]], chunks: Iterable[Any]) -> Iterator[T]:
+    def _map(self, job: Job[T], chunks: Iterable[Any]) -> Iterator[T]:
+        work = partial(_run, self.spec, job)
         if not self.are_elsewhere:
             yield from chain.from_iterable(map(work, chunks))
             return
@@ -151,5 +130,5 @@ class Workers:
         return local_processes(self.n_process)
 
 
-def _of_pairs(pairs: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+def _of_pairs(pairs: Pairs) -> Iterator[Pairs]:
     return batches(pairs, 1_000, size=150_000, length=total_length)

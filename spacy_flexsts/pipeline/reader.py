@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import dropwhile
 from typing import Any
@@ -116,11 +116,14 @@ def ready_components(component: Component) -> Iterator[None]:
     disabled = [name for name in nlp.disabled if name not in stay_disabled]
     later = list(dropwhile(lambda each: each[1] is not component, nlp.pipeline))[1:]
     unready = [name for name, each in later if not _can_run(each, nlp)]
-    _switch(nlp, on=disabled, off=unready)
-    try:
+    with ExitStack() as undo:
+        for name in disabled:
+            nlp.enable_pipe(name)
+            undo.callback(nlp.disable_pipe, name)
+        for name in unready:
+            nlp.disable_pipe(name)
+            undo.callback(nlp.enable_pipe, name)
         yield
-    finally:
-        _switch(nlp, on=unready, off=disabled)
 
 
 def _can_run(component: Any, nlp: Language) -> bool:
@@ -131,10 +134,3 @@ def _can_run(component: Any, nlp: Language) -> bool:
     except Exception:
         return False
     return True
-
-
-def _switch(nlp: Language, *, on: list[str], off: list[str]) -> None:
-    for name in on:
-        nlp.enable_pipe(name)
-    for name in off:
-        nlp.disable_pipe(name)

@@ -1,15 +1,29 @@
 """The registered functions. Their versioned names are entry points in pyproject.toml."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from functools import partial
+from typing import Any
 
 from ..compare.meaning import Meaning
 from ..model import DEFAULT
 from ..papers import aligners, semantic, surface
-from ..papers.aligners import Aligner
-from ..papers.symbolic import Learned, Symbolic
+from ..papers.symbolic import Learned, Normaliser, Symbolic
 from ..text.encoder import require_encoder
-from ..text.tables import WordMeasure
+
+# A config's block gives the arguments of the class itself.
+exact = surface.Exact
+dice = surface.Dice
+lexical = surface.Lexical
+vectors = semantic.Vectors
+wordnet = semantic.WordNet
+vectors_and_wordnet = semantic.VectorsAndWordNet
+inferential = semantic.Inferential
+milne_witten = semantic.MilneWitten
+maximum = aligners.Maximum
+same_tag = partial(aligners.SameType, "tag")
+same_function = partial(aligners.SameType, "function")
+all_with_all = aligners.AllWithAll
+hungarian = aligners.Hungarian
 
 
 def meaning(encoder: str | None = None, measures: dict[str, Any] | None = None) -> Meaning:
@@ -24,7 +38,7 @@ def symbolic(
     weights: dict[str, float] | None = None,
     by_frequency: bool = False,
     penalties: bool = False,
-    normaliser: Literal["each", "both", "shorter"] = "each",
+    normaliser: Normaliser = "each",
     split_sentences: bool = True,
 ) -> Symbolic:
     aligner = aligner or aligners.Maximum()
@@ -33,13 +47,7 @@ def symbolic(
             'measure and aligner must be blocks, such as {"@misc": "flexsts.Dice.v1"}.'
         )
     return Symbolic(
-        measure,
-        aligner,
-        weights or {},
-        by_frequency,
-        penalties,
-        normaliser,
-        split_sentences,
+        measure, aligner, weights or {}, by_frequency, penalties, normaliser, split_sentences
     )
 
 
@@ -49,61 +57,9 @@ def learned(*systems: Any) -> Learned:
     return Learned(systems)
 
 
-def exact() -> WordMeasure:
-    return surface.Exact()
-
-
-def dice(threshold: float = 2 / 3) -> WordMeasure:
-    return surface.Dice(threshold)
-
-
-def lexical() -> WordMeasure:
-    return surface.Lexical()
-
-
-def vectors() -> WordMeasure:
-    return semantic.Vectors()
-
-
-def wordnet(alpha: float = 0.25) -> WordMeasure:
-    return semantic.WordNet(alpha)
-
-
-def vectors_and_wordnet(use_dice: bool = True, alpha: float = 0.25) -> WordMeasure:
-    return semantic.VectorsAndWordNet(use_dice, alpha)
-
-
-def inferential() -> WordMeasure:
-    return semantic.Inferential()
-
-
-def milne_witten() -> WordMeasure:
-    return semantic.MilneWitten()
-
-
-def contextual(name: str) -> WordMeasure:
+def contextual(name: str) -> semantic.Contextual:
     require_encoder()
     return semantic.Contextual(name)
-
-
-def maximum() -> Aligner:
-    return aligners.Maximum()
-
-
-def same_tag() -> Aligner:
-    return aligners.SameType("tag")
-
-
-def same_function() -> Aligner:
-    return aligners.SameType("function")
-
-
-def all_with_all() -> Aligner:
-    return aligners.AllWithAll()
-
-
-def hungarian() -> Aligner:
-    return aligners.Hungarian()
 
 
 def pairs(

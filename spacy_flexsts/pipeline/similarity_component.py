@@ -23,7 +23,6 @@ from ..relate.relator import Relator
 from ..relate.weighing import Weigher
 from ..storage import Array, State, nest, nested, part
 from ..text.adaptation import UNCHANGED
-from ..text.analyser import Analyser
 from ..text.embedder import Shifts
 from ..text.encoder import encoder_identity, sentence_vectors
 from ..text.knowledge import Taught
@@ -38,8 +37,8 @@ from .extensions import sts, sts_explain, sts_relation
 from .finding import active_component
 from .language_watch import LanguageWatch, checked_languages
 from .reader import MOST_EAGER_CHARACTERS, Container, ready_components
-from .terms_component import TermsComponent, reader_of
-from .vectors_component import VectorsComponent, word_reader_of
+from .terms_component import TermsComponent, reader_of, word_reader_of
+from .vectors_component import VectorsComponent
 
 if TYPE_CHECKING:
     from ..learn.fitting import FitReport
@@ -58,7 +57,7 @@ class SimilarityComponent(Component):
         encoder: str | None,
         adaptation: dict[str, Any],
         override_similarity: bool,
-        languages: Sequence[str] | None = None,
+        languages: Sequence[str] | None,
     ) -> None:
         if system is not None and (encoder or not hasattr(system, "measure_pairs")):
             raise ValueError(
@@ -70,26 +69,16 @@ class SimilarityComponent(Component):
 
             AdaptSettings.of(adaptation)
         super().__init__(nlp, name)
-        self._languages = checked_languages(languages, self.lang)
-        self.language_watch = LanguageWatch(self._languages)
-        self._system = system or Meaning(DEFAULT.head, encoder)
-        self._fitted_system = self._system.for_fitting()
-        if len(self._languages) > 1:
+        self.languages = checked_languages(languages, self.lang)
+        self.language_watch = LanguageWatch(self.languages)
+        self._use(system or Meaning(DEFAULT.head, encoder), {})
+        if len(self.languages) > 1:
             self._require_default("Two languages need")
         self._adapt_settings = dict(adaptation)
         self._overrides_similarity = override_similarity
-        self._use_heads({})
         self._fitted_relations: LastLayer | None = None
         self._taught: dict[str, Taught] = {}  # by language
         self._graph: Graph | None = None
-
-    @property
-    def analyser_kind(self) -> type[Analyser]:
-        return self._system.analyser
-
-    @property
-    def languages(self) -> tuple[str, ...]:
-        return self._languages
 
     def annotate(self, docs: list[Doc]) -> None:
         """Analyse each short Doc now. A long one may only ever be compared in spans."""
@@ -136,9 +125,8 @@ class SimilarityComponent(Component):
 
     def embed(self, texts: Iterable[str | Container]) -> Array:
         """A float32 vector of length 1 for each string, Doc or Span; zeros for an empty one."""
-        tables, watched = self._tables(), self.language_watch.watched(checked_texts(texts, "texts"))
+        tables, worded = self._tables(), self._worded(self._strings(texts))
         embedders = {lang: tables.of(lang).embedder for lang in self.languages}
-        worded = self._worded(getattr(text, "text", text) for text in watched)
         return tables.embedder.unit_rows(embedders[lang].total(norms) for lang, norms in worded)
 
     def fit(
@@ -156,7 +144,7 @@ class SimilarityComponent(Component):
         scorer = Scorer(self._fitted_system, self._tables(), self._fitted_heads)
         pairs = self._read(row[:2] for row in rows)
         heads, report = fit_pairs(scorer, pairs, gold, scale, method)
-        self._use_heads(heads)
+        self._use(self.system, heads)
         return report
 
     def fit_relations(self, rows: Iterable[Sequence[Any]]) -> "RelationReport":
@@ -194,14 +182,20 @@ class SimilarityComponent(Component):
         adaptation, moved = adapt_table(corpus, tables.vectors, chosen, on_round)
         # An adaptation holds only for the vectors that it started from.
         of_model = UNCHANGED if tables.attached else adaptation
-        if tables.attached and self._system.reads_model_vectors:
+        if tables.attached and self.system.reads_model_vectors:
             of_model, moved = adapt_table(corpus, tables.knowledge.vectors, chosen)
-        self.added_sibling(VectorsComponent).set_adaptations(adaptation, of_model)
+        self.added_vectors().set_adaptations(adaptation, of_model)
         return moved
 
     def set_glossary(self, glossary: str | Path | Iterable[Sequence[str]], **layout: Any) -> None:
         """Set the glossary of the pipeline's `flexsts_terms`, which is added if need be."""
-        self.added_sibling(TermsComponent).set_glossary(glossary, **layout)
+        terms: Any = self.sibling(TermsComponent) or self.nlp.add_pipe(TermsComponent.factory)
+        terms.set_glossary(glossary, **layout)
+
+    def added_vectors(self) -> VectorsComponent:
+        """The pipeline's `flexsts_vectors`, which is added if need be."""
+        found = self.sibling(VectorsComponent) or self.nlp.add_pipe(VectorsComponent.factory)
+        return cast(VectorsComponent, found)
 
     def load_graph(self, path: str | Path, **layout: Any) -> None:
         """Load a knowledge base for the inferential measure or Milne and Witten's."""
@@ -217,17 +211,15 @@ class SimilarityComponent(Component):
 
     def current_scorer(self) -> Scorer:
         """The pipeline as it is now. Later changes to it do not reach the scorer."""
-        system = self._fitted_system if self._heads else self._system
+        system = self._fitted_system if self._heads else self.system
         return Scorer(system, self._tables(), self._fitted_heads)
 
     def current_relator(self) -> Relator | None:
         """The same for relations; None in the papers' systems."""
-        if not isinstance(self._system, Meaning):
+        if not isinstance(self.system, Meaning):
             return None
-        tables, layers = (
-            self._tables(),
-            [DEFAULT.last_layer, *filter(None, [self._fitted_relations])],
-        )
+        tables = self._tables()
+        layers = [DEFAULT.last_layer, *filter(None, [self._fitted_relations])]
         return Relator(Weigher(DEFAULT.load_judge, layers, tables), Scorer(DEFAULT.system, tables))
 
     def required_relator(self) -> Relator:
@@ -238,14 +230,14 @@ class SimilarityComponent(Component):
         nlp, terms, vectors = self.nlp, self.sibling(TermsComponent), self.sibling(VectorsComponent)
         others = [name for name, each in nlp.pipeline if not isinstance(each, Component)]
         system, encoder = nlp.config.interpolate()["components"][self.name].get("system"), None
-        if isinstance(self._system, Meaning) and not self._system.measures:
-            system, encoder = None, self._system.encoder  # the same, whether it was named or not
+        if isinstance(self.system, Meaning) and not self.system.measures:
+            system, encoder = None, self.system.encoder  # the same, whether it was named or not
         return Identity(
             ",".join(self.languages),
             others,
             system,
             encoder,
-            [encoder_identity(name).checksum for name in encoders_of(self._system)],
+            [encoder_identity(name).checksum for name in encoders_of(self.system)],
             terms.settings.changed() if terms else {},
             vectors.source if vectors else "shipped",
             {name: value for name, value in self.state().items() if name != "encoders"}
@@ -259,7 +251,7 @@ class SimilarityComponent(Component):
         heads = {self._head_key(lang): head for lang, head in self._heads.items()}
         shifts = {f"shifts {lang}": taught.shifts for lang, taught in self._taught.items()}
         learnt = nested(**heads, graph=self._graph, relations=self._fitted_relations, **shifts)
-        encoders = list(map(encoder_identity, encoders_of(self._system)))
+        encoders = list(map(encoder_identity, encoders_of(self.system)))
         return learnt | ({"encoders": encoders} if encoders else {})
 
     def restore(self, state: State) -> None:
@@ -271,9 +263,8 @@ class SimilarityComponent(Component):
                 raise ValueError(
                     "The saved head was fitted for another system. Load it with its own config."
                 )
-        self._system = with_saved_encoders(self._system, state.get("encoders", []))
-        self._fitted_system = self._system.for_fitting()
-        self._use_heads({lang: Head.from_state(head) for lang, head in heads.items() if head})
+        system = with_saved_encoders(self.system, state.get("encoders", []))
+        self._use(system, {lang: Head.from_state(head) for lang, head in heads.items() if head})
         self._fitted_relations = LastLayer.from_state(relations) if relations else None
         self._taught = {
             lang: Taught(DEFAULT.knowledge(lang), Shifts(**shifts))
@@ -283,20 +274,17 @@ class SimilarityComponent(Component):
         self._graph = Graph.from_state(graph) if graph else None
 
     def register_extensions(self) -> None:
-        extend("sts", [Doc, Span, Token], method=sts)
-        extend("sts_explain", [Doc, Span, Token], method=sts_explain)
-        extend("sts_relation", [Doc, Span, Token], method=sts_relation)
+        for method in (sts, sts_explain, sts_relation):
+            extend(method.__name__, [Doc, Span, Token], method=method)
 
-    def _use_heads(self, heads: dict[str, Head]) -> None:
-        """They are by the language of a pair, and are saved with the features that they had."""
+    def _use(self, system: System, heads: dict[str, Head]) -> None:
+        """Heads are by the language of a pair, and are saved with the features that they had."""
+        self.system, self._fitted_system, self._heads = system, system.for_fitting(), heads
         names = self._fitted_system.feature_names
-        self._heads, self._fitted_heads = (
-            heads,
-            {k: head.reading(names) for k, head in heads.items()},
-        )
+        self._fitted_heads = {lang: head.reading(names) for lang, head in heads.items()}
 
     def _require_default(self, what: str) -> None:
-        if not isinstance(self._system, Meaning):
+        if not isinstance(self.system, Meaning):
             raise ValueError(
                 f"{what} the default system, but this pipeline has one of the papers'. Make a "
                 "pipeline that names no system."
@@ -323,6 +311,9 @@ class SimilarityComponent(Component):
         texts = reader_of(self).many(self.language_watch.watched(chain.from_iterable(pairs)))
         return zip(texts, texts, strict=True)
 
+    def _strings(self, texts: Iterable[str | Container]) -> Iterator[str]:
+        return map(str, self.language_watch.watched(checked_texts(texts, "texts")))
+
     def _worded(self, texts: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
         """Each text's language, and its norms. Only a glossary needs a text to be analysed."""
         reader, terms = reader_of(self), self.sibling(TermsComponent)
@@ -338,8 +329,7 @@ class SimilarityComponent(Component):
         from ..learn.teaching import distinct_texts, learn_from
 
         self._require_default("A teacher needs")
-        watched = self.language_watch.watched(checked_texts(texts, "texts"))
-        strings = distinct_texts(getattr(text, "text", text) for text in watched)
+        strings = distinct_texts(self._strings(texts))
         self._taught, moved = learn_from(
             DEFAULT, list(self._worded(strings)), sentence_vectors(teacher, strings)
         )

@@ -13,18 +13,19 @@ from spacy.tokens import Doc, Token
 from ..io.identity import digest
 from ..memo import Memo
 from ..model import DEFAULT
+from ..papers.filtering import PapersAnalyser
 from ..storage import State
 from ..text.analyser import Analyser, Settings
 from ..text.bilingual import BilingualAnalyser
 from ..text.terms import Term
 from .component import Component, extend
-from .finding import component_of
+from .finding import active_component, component_of
 from .reader import Reader
 
 
 class TermsComponent(Component):
     factory = "flexsts_terms"
-    caches = ("_analysers",)
+    caches = ("analysers",)
 
     def __init__(self, nlp: Language, name: str, settings: Settings) -> None:
         super().__init__(nlp, name)
@@ -50,13 +51,10 @@ class TermsComponent(Component):
                     f'Row {row} of the glossary must be a list, such as ["NF", "nota fiscal"].'
                 )
         self.settings = replace(self.settings, glossary=[list(group) for group in groups])
-        vars(self).pop("_analysers", None)
-
-    def analyser(self, kind: type[Analyser], lang: str) -> Analyser:
-        return self._analysers[kind, lang]
+        vars(self).pop("analysers", None)
 
     @cached_property
-    def _analysers(self) -> Memo[tuple[type[Analyser], str], Analyser]:
+    def analysers(self) -> Memo[tuple[type[Analyser], str], Analyser]:
         own, settings, for_other = self.lang, self.settings, self.settings.for_other_language()
         return Memo(
             lambda key: key[0](DEFAULT.knowledge(key[1]), settings if key[1] == own else for_other)
@@ -76,21 +74,33 @@ class TermsComponent(Component):
         extend("sts_norm", [Token], getter=get_norm)
 
 
-def reader_of(component: Component) -> Reader:
-    """A reader of texts, with the settings and the analysis of the component's pipeline."""
-    kind = component.analyser_kind
+def reader_of(component: Any) -> Reader:
+    """A reader of texts, as the system of a `flexsts_similarity` needs them."""
+    return _reader(component, component.system.analyser, component.languages)
+
+
+def word_reader_of(component: Component) -> Reader:
+    """A reader with the papers' filter, so that word vectors do not change with the system."""
+    return _reader(component, PapersAnalyser, [component.lang])
+
+
+def _reader(component: Component, kind: type[Analyser], languages: Sequence[str]) -> Reader:
     terms = (
         component if isinstance(component, TermsComponent) else component.sibling(TermsComponent)
     )
     own, *others = (
-        terms.analyser(kind, lang) if terms else DEFAULT.knowledge(lang).analysers[kind]
-        for lang in component.languages
+        terms.analysers[kind, lang] if terms else DEFAULT.knowledge(lang).analysers[kind]
+        for lang in languages
     )
     return Reader(component.nlp, BilingualAnalyser((own, *others)) if others else own)
 
 
 def _reader_for(doc: Doc) -> Reader:
-    return reader_of(component_of(doc, TermsComponent.factory))
+    """A Doc's terms are those that its pipeline scores with."""
+    terms = component_of(doc, TermsComponent.factory)
+    if scoring := active_component(terms.nlp, "flexsts_similarity"):
+        return _reader(terms, scoring.system.analyser, scoring.languages)
+    return _reader(terms, Analyser, [terms.lang])
 
 
 def get_terms(doc: Doc) -> list[Term]:

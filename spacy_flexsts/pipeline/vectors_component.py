@@ -11,7 +11,6 @@ from spacy.tokens import Doc, Span, Token
 
 from ..io.identity import digest
 from ..model import DEFAULT
-from ..papers.filtering import PapersAnalyser
 from ..storage import Array, State, nested, part
 from ..text.adaptation import UNCHANGED, Adaptation
 from ..text.knowledge import Knowledge
@@ -20,8 +19,8 @@ from ..text.vector_table import VectorTable
 from .checks import checked_texts
 from .component import Component, extend
 from .finding import component_of
-from .reader import Container, Reader, annotations, ready_components
-from .terms_component import TermsComponent
+from .reader import Container, annotations, ready_components
+from .terms_component import word_reader_of
 from .vocab_vectors import vocab_table
 
 
@@ -137,11 +136,9 @@ class VectorsComponent(Component):
 
         table, adaptation = self.table, self.adaptation or UNCHANGED
         moved = adapted_vectors(adaptation, self._lookup(adaptation.words))
-        is_known = np.count_nonzero(moved, axis=1) > 0
-        added = zip(
-            adaptation.words, range(len(table.matrix), len(table.matrix) + len(moved)), strict=True
-        )
-        rows = table.index | {word: row for i, (word, row) in enumerate(added) if is_known[i]}
+        first = len(table.matrix)
+        added = {word: first + i for i, word in enumerate(adaptation.words) if moved[i].any()}
+        rows = table.index | added
         matrix = np.concatenate([table.matrix, moved], dtype=np.float32)
         return VectorTable(list(rows), matrix, np.array(list(rows.values())))
 
@@ -167,17 +164,6 @@ class VectorsComponent(Component):
 
     def register_extensions(self) -> None:
         extend("sts_vector", [Doc, Span, Token], getter=get_vector)
-
-
-def word_reader_of(component: Component) -> Reader:
-    """A reader with the papers' filter, so that word vectors do not change with the system."""
-    terms, lang = component.sibling(TermsComponent), component.lang
-    analyser = (
-        terms.analyser(PapersAnalyser, lang)
-        if terms
-        else DEFAULT.knowledge(lang).analysers[PapersAnalyser]
-    )
-    return Reader(component.nlp, analyser)
 
 
 def get_vector(container: Container) -> Array:
