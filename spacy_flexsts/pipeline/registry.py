@@ -1,7 +1,6 @@
 """The registered functions. Their versioned names are entry points in pyproject.toml."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 from ..compare.meaning import Meaning
@@ -20,8 +19,6 @@ vectors_and_wordnet = semantic.VectorsAndWordNet
 inferential = semantic.Inferential
 milne_witten = semantic.MilneWitten
 maximum = aligners.Maximum
-same_tag = partial(aligners.SameType, "tag")
-same_function = partial(aligners.SameType, "function")
 all_with_all = aligners.AllWithAll
 hungarian = aligners.Hungarian
 
@@ -60,6 +57,14 @@ def learned(*systems: Any) -> Learned:
 def contextual(name: str) -> semantic.Contextual:
     require_encoder()
     return semantic.Contextual(name)
+
+
+def same_tag() -> aligners.Aligner:
+    return aligners.SameType("tag")
+
+
+def same_function() -> aligners.Aligner:
+    return aligners.SameType("function")
 
 
 def pairs(

@@ -182,3 +182,26 @@ def test_a_glossarys_acronym_does_not_capture_a_stop_word(make, sts):
     nlp.get_pipe("flexsts_similarity").set_glossary([["OS", "ordem de serviço"]])
     assert sts(nlp, "abri a OS ontem", "abri a ordem de serviço ontem") == 1
     assert sts(nlp, "vi os carros", "vi carros") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "made"),
+    [
+        ("Exact", "Exact()"),
+        ("Dice", f"Dice(threshold={2 / 3})"),
+        ("Lexical", "Lexical()"),
+        ("Vectors", "Vectors()"),
+        ("WordNet", "WordNet(alpha=0.25)"),
+        ("VectorsAndWordNet", "VectorsAndWordNet(use_dice=True, alpha=0.25)"),
+        ("Inferential", "Inferential()"),
+        ("MilneWitten", "MilneWitten()"),
+        ("Maximum", "Maximum()"),
+        ("SameTag", "SameType(by='tag')"),
+        ("SameFunction", "SameType(by='function')"),
+        ("AllWithAll", "AllWithAll()"),
+        ("Hungarian", "Hungarian()"),
+    ],
+)
+def test_a_config_can_name_each_measure_and_aligner(name, made):
+    resolved = spacy.registry.resolve({"part": {"@misc": f"flexsts.{name}.v1"}})
+    assert repr(resolved["part"]) == made
