@@ -17,10 +17,12 @@ CHOICE = os.environ.get("FLEXSTS_COMPILE")
 PACKAGE = Path("spacy_flexsts")
 COMPILED = {
     ".": "batching memo",
-    "text": "analyser courtesy embedder exact_tokens grammar lexicon numbers phrases profile sameness "
-    "terms thesaurus tokens",
-    "compare": "abbreviations alignment comparison evidence features linking matching phrase_links rules",
+    "text": "analyser courtesy embedder exact_tokens grammar lexicon lists numbers phrases "
+    "profile sameness terms thesaurus tokens",
+    "compare": "abbreviations alignment comparison evidence features linking matching "
+    "phrase_links rules",
     "compare/conflicts": "conflict edits finders minimal polarity roles",
+    "papers": "filtering",  # A compiled class can only have compiled subclasses.
 }
 # The build has none of the package's dependencies, so their types are unknown to it.
 MYPY_FLAGS = [

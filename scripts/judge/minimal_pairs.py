@@ -17,6 +17,7 @@ from spacy_flexsts.text.knowledge import Knowledge
 from spacy_flexsts.text.profile import profile_of
 from spacy_flexsts.text.terms import Term, unaccented
 from spacy_flexsts.text.vector_table import ModelVectors
+from spacy_flexsts.text.wordnet import SenseInventory
 
 from .phrasebook import PHRASEBOOKS, Phrasebook
 
@@ -98,7 +99,7 @@ class Maker:
         nearest = np.argsort(-(self._common_vectors @ vector))[: self.random.choice([8, 25])]
         words = [self.knowledge.lexicon.word(self._vectors.words[row]) for row in nearest]
         wordnet = self.knowledge.wordnet
-        own = wordnet.implied_by(term.lemma) | set(wordnet.senses(term.lemma))
+        own = _implied_by(term.lemma, wordnet) | set(wordnet.senses(term.lemma))
         others = [
             word.norm
             for word in words
@@ -279,6 +280,17 @@ class Maker:
     @cached_property
     def _common_vectors(self) -> Array:
         return self._vectors.take(self._vectors.word_rows[:12_000])
+
+
+def _implied_by(lemma: str, wordnet: SenseInventory) -> set[int]:
+    """A lemma's commonest senses, what derives from them, and the kinds that they are of."""
+    senses = wordnet.senses(lemma)[:3]
+    found = {*senses, *wordnet.follow("derived", senses), *wordnet.follow("similar", senses)}
+    above = set(senses)
+    for _ in range(6):
+        above = wordnet.follow("hypernym", above)
+        found |= above
+    return found
 
 
 def _is_telling(item: Item) -> bool:

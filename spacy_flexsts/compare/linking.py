@@ -1,4 +1,4 @@
-"""Link synonyms, dates, misspellings and acronyms by rule."""
+"""Link synonyms, values, misspellings and acronyms by rule."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +11,7 @@ from ..text.calendar import date_parts
 from ..text.terms import Word
 from ..text.thesaurus import SharedConcept
 from . import rules
-from .abbreviations import abbreviations, equal_amounts, joined_terms
+from .abbreviations import abbreviations, joined_terms
 from .alignment import Alignment, RuleLink, View
 
 
@@ -23,7 +23,7 @@ def linked(plain: Alignment) -> Alignment:
     synonyms, antonyms = a.knowledge.thesaurus.between(
         a.words, b.words, rows, columns, b.knowledge.thesaurus
     )
-    links = [*_synonyms(plain, synonyms), *_parts_of_dates(plain)]
+    links = list(_synonyms(plain, synonyms))
     for view in plain.views():
         for linker in _LINKERS:
             links += linker(view)
@@ -40,13 +40,26 @@ def _synonyms(alignment: Alignment, synonyms: list[SharedConcept]) -> Iterator[R
         yield RuleLink(cell, strength, "synonym")
 
 
-def _parts_of_dates(alignment: Alignment) -> Iterator[RuleLink]:
-    """A date agrees with a part of itself, such as its month or its year."""
-    a, b = alignment.a, alignment.b
-    for i in a.values:
-        for j in b.values:
-            if _is_part_of_date(a.words[i], b.words[j]):
-                yield RuleLink((i, j), rules.DATE_PART_STRENGTH, "compatible value")
+def compatible_values(view: View) -> Iterator[RuleLink]:
+    """A date agrees with a part of itself, 50% with half, and 2º with a 2 that lacks its sign."""
+    own, other = view.own.words, view.other.words
+    for i in view.own.values:
+        for j in view.other.values:
+            x, y = own[i], other[j]
+            is_unsigned = x.norm == f"{y.lemma}º" and _next(own, i) == _next(other, j)
+            if _is_part_of_date(x, y) or (i in view.unmatched and (is_unsigned or _is_share(x, y))):
+                yield RuleLink(view.cell(i, j), rules.COMPATIBLE_STRENGTH, "compatible value")
+
+
+def _next(words: list[Word], at: int) -> str:
+    """The form that follows tells "2 via" from "2 vias"."""
+    return words[at + 1].norm if at + 1 < len(words) else ""
+
+
+def _is_share(x: Word, y: Word) -> bool:
+    is_percentage = x.norm.endswith("%") and x.norm[0].isdecimal()
+    are_shares = is_percentage and y.norm.startswith("0.") and x.kind == y.kind == "number"
+    return are_shares and abs(float(x.stem) - 100 * float(y.stem)) < 1e-6
 
 
 def _is_part_of_date(x: Word, y: Word) -> bool:
@@ -54,8 +67,7 @@ def _is_part_of_date(x: Word, y: Word) -> bool:
         return False
     if not all(word.lemma[-1].isdecimal() or word.lemma[0] not in "+-" for word in (x, y)):
         return False  # A relative date, such as -2d, has no parts.
-    parts_x, parts_y = date_parts(x), date_parts(y)
-    return parts_x <= parts_y or parts_y <= parts_x
+    return date_parts(x) <= date_parts(y)
 
 
 def misspellings(view: View) -> Iterator[RuleLink]:
@@ -118,5 +130,12 @@ def translations(view: View) -> Iterator[RuleLink]:
             yield RuleLink((i, j), strength, "translation")
 
 
-_LINKERS: Final = (misspellings, acronyms, abbreviations, joined_terms, equal_amounts, translations)
+_LINKERS: Final = (
+    compatible_values,
+    misspellings,
+    acronyms,
+    abbreviations,
+    joined_terms,
+    translations,
+)
 """Each links terms of one side to the other's."""

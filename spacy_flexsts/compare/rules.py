@@ -10,7 +10,7 @@ STEM_STRENGTH: Final = 0.9
 COSINE_STRENGTH: Final = 0.9  # times the cosine
 SYNONYM_STRENGTH: Final = 0.85
 WORDNET_STRENGTH: Final = 0.25  # plus the cosine, since WordNet also lists rare senses
-DATE_PART_STRENGTH: Final = 0.8
+COMPATIBLE_STRENGTH: Final = 0.8  # of two values, such as a date and its year
 ACRONYM_STRENGTH: Final = 0.9
 MOST_SPELLING_STRENGTH: Final = 0.9
 
@@ -24,7 +24,10 @@ LEAST_MISSPELT_RARITY: Final = 0.78  # a word that occurs about once in two mill
 LEAST_SPELLING_SIMILARITY: Final = 0.74
 LONGEST_MISSPELT: Final = 1_000  # letters: an edit distance takes quadratic time
 LONGEST_ACRONYM: Final = 6
-LEAST_UNMARKED_ACRONYM_RARITY: Final = 0.55  # for two letters that are not in capitals
+LEAST_UNMARKED_ACRONYM_RARITY: Final = 0.55  # for a short form that is not in capitals
+LONGEST_ABBREVIATION: Final = 5  # letters
+LONGEST_ABBREVIATED: Final = 20  # letters of the word that it stands for
+MOST_JOINED: Final = 5  # terms that may spell one word of the other text
 
 # Phrases and translations.
 LEAST_PHRASE_STRENGTH: Final = 0.5
@@ -45,10 +48,12 @@ SAME_NAME_COSINE: Final = 0.85
 SUBJECT_REACH: Final = 4  # terms before a verb
 OBJECT_REACH: Final = 5  # terms after it
 ROUTE_REACH: Final = 4  # terms from a "from" to its "to"
+MOST_TILES: Final = 16  # shared runs of words: with more, their order says nothing
 
 # The context that a conflict needs.
 LEAST_CONTEXT: Final = 0.75  # the other terms' coverage, unless the conflict is of values
 LEAST_REWORDED_STRENGTH: Final = 0.55  # a word with such a link has been reworded, and not changed
+MOST_UNLINKED: Final = 3  # terms of one side with no such link, for a difference to be minimal
 LEAST_KINDRED_COSINE: Final = 0.4  # of two verbs, for one to be a way of doing the other
 
 # Features.

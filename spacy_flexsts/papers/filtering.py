@@ -1,21 +1,12 @@
 """The papers' analysis (FlexSTS section 3.1), on which word vectors are built and adapted too."""
 
-from dataclasses import replace
-
 from ..text.analyser import Analyser, Dictionaries
-from ..text.languages.details import Details
+from ..text.languages.language import ValueRules
 from ..text.tokens import Tokenizer
 
 
 class PapersAnalyser(Analyser):
-    """It keeps markup and courtesies, and reads no bounds, rates, relative dates or product codes."""
+    """It keeps markup and courtesies, and reads no bounds, rates, relative dates or codes."""
 
-    def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, Details]:
-        language = dictionaries.tokenizer.language
-        details = replace(
-            language.details,
-            before_numbers="",
-            before_dates="",
-            after_units="",
-        )
-        return Tokenizer(language, dictionaries.lexicon), details
+    def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, ValueRules]:
+        return Tokenizer(dictionaries.tokenizer.language, dictionaries.lexicon), ValueRules()

@@ -25,10 +25,8 @@ class HalSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if min(self.size, self.window, self.dimensions) < 1 or self.weighting not in (
-            "ppmi",
-            "log",
-        ):
+        is_positive = min(self.size, self.window, self.dimensions) > 0
+        if not is_positive or self.weighting not in ("ppmi", "log"):
             raise ValueError(
                 "size, window and dimensions must be positive, and weighting ppmi or log."
             )

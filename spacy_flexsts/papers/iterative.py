@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
+from ..batching import batches
 from ..storage import Array
 from ..text.adaptation import Adaptation
 from ..text.terms import Text, Word
@@ -190,9 +190,8 @@ def align_pairs(
                 np.take_along_axis(x, phi.argmax(axis=1), 1)[back],
             ]
         else:
-            i, j = np.array([linear_sum_assignment(each, maximize=True) for each in phi]).swapaxes(
-                0, 1
-            )
+            assigned = [linear_sum_assignment(each, maximize=True) for each in phi]
+            i, j = np.array(assigned).swapaxes(0, 1)
             pair = np.arange(len(phi))[:, None]
             is_linked = phi[pair, i, j] > 0
             xs = [x[pair, i][is_linked], y[pair, j][is_linked]]
@@ -201,26 +200,15 @@ def align_pairs(
 
     # Pairs of like lengths go together, so that little is padding.
     ordered = pairs[np.lexsort(lengths[pairs].T)]
-    edges = [*range(0, len(ordered), 1000), len(ordered)]
-    return _tally((links(ordered[start:end]) for start, end in pairwise(edges)), size)
+    return _tally((links(ordered[at : at + 1000]) for at in range(0, len(ordered), 1000)), size)
 
 
 def _tally(parts: Iterable[tuple[Array, Array, Array]], size: int) -> sparse.csr_array:
     counts = sparse.csr_array((size, size))
-    waiting: list[tuple[Array, Array, Array]] = []
-    held = 0
-
-    def flushed() -> sparse.csr_array:
-        xs, ys, times = map(np.concatenate, zip(*waiting, strict=True))
-        waiting.clear()
-        return counts + sparse.csr_array((times.astype(float), (xs, ys)), shape=(size, size))
-
-    for each in parts:
-        waiting.append(each)
-        held += len(each[0])
-        if held > _BLOCK // 2:
-            counts, held = flushed(), 0
-    return flushed() if waiting else counts
+    for batch in batches(parts, _BLOCK, size=_BLOCK // 2, length=lambda part: len(part[0])):
+        xs, ys, times = map(np.concatenate, zip(*batch, strict=True))
+        counts += sparse.csr_array((times.astype(float), (xs, ys)), shape=(size, size))
+    return counts
 
 
 def candidate_pairs(corpus: Corpus, settings: AdaptSettings) -> Array:

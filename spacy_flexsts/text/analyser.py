@@ -11,15 +11,15 @@ from mypy_extensions import mypyc_attr
 
 from .calendar import CalendarReader
 from .compounds import join_compounds
-from .languages.details import Details
+from .languages.language import ValueRules
 from .lexicon import Lexicon
 from .numbers import NumberReader
 from .phrases import Phrase, Phrases, glossary_key, glossary_phrases, is_placeholder
 from .quantities import with_units
 from .senses import disambiguate
 from .terms import Annotation, Sentence, Term, Text, Token, Word
-from .tokens import PARAGRAPH, Tokenizer, normalise
-from .value_rules import ValueGrammar
+from .tokens import Tokenizer, normalise
+from .value_rules import TEMPERATURES, ValueGrammar
 from .wordnet import SenseInventory
 
 MOST_CHARACTERS: Final = 1_000_000
@@ -32,7 +32,6 @@ _CHOICES: Final = {
 _LABEL: Final = re.compile(
     r" ((?<=[a-zà-ú] )[A-Z]{1,4}\b(?! [A-Z])|(?<=\d )(?:[AEO]\b(?! [A-Z\d])|[aeo](?=[,.;]|$)))"
 )
-_STOPS: Final = frozenset({".", "!", "?", "...", PARAGRAPH})
 
 
 @mypyc_attr(native_class=False)
@@ -94,7 +93,7 @@ class Analyser:
         self._dictionaries = dictionaries
         self._settings = settings = settings or Settings()
         self._language = language = dictionaries.tokenizer.language
-        self._tokenize, details = self._reading(dictionaries)
+        self._tokenize, rules = self._reading(dictionaries)
         self.lang, self.lexicon = language.code, dictionaries.lexicon
         listed = language.stop_words if settings.stop_words is None else settings.stop_words
         self._stop_words = {normalise(word) for word in (*listed, *settings.extra_stop_words)}
@@ -105,10 +104,10 @@ class Analyser:
         self._calendar = CalendarReader(language.calendar, order)
         phrases = [(self._words(old), self._words(new)) for old, new in language.phrases.items()]
         self._phrases = Phrases(phrases, attrgetter("norm"))
-        self._corrections = self._grammar(language.corrections)
-        self._before_numbers = self._grammar(details.before_numbers)
-        self._before_dates = self._grammar(details.before_dates)
-        self._after_units = self._grammar(details.after_units)
+        self._temperatures = self._grammar(TEMPERATURES)
+        self._before_numbers = self._grammar(rules.before_numbers)
+        self._before_dates = self._grammar(rules.before_dates)
+        self._after_units = self._grammar(rules.after_units)
         self._glossary = glossary_phrases([*map(self._entry, group)] for group in settings.glossary)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -118,8 +117,8 @@ class Analyser:
         """The analyser of the text's language, of which this one knows only its own."""
         return self
 
-    def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, Details]:
-        return dictionaries.tokenizer, self._language.details
+    def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, ValueRules]:
+        return dictionaries.tokenizer, self._language.value_rules
 
     def _grammar(self, rules: str) -> ValueGrammar:
         return ValueGrammar(rules, self._language, lambda norm: self._words(norm)[0])
@@ -140,7 +139,7 @@ class Analyser:
         tokens = self._numbers(tokens)
         has_numbers = any(token.word.pos == "NUM" for token in tokens)
         if has_numbers and ("º" in text or "°" in text):
-            tokens = self._corrections.rewrite(tokens)
+            tokens = self._temperatures.rewrite(tokens)
         tokens = self._before_dates.rewrite(tokens)
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
@@ -148,7 +147,7 @@ class Analyser:
         return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
-        """A stop word in capitals amid lower case, or after a number, is a name: vitamina A, 52 A."""
+        """A stop word is a name in capitals amid lower case, or after a number: fase A, 52 A."""
         labels = {match.span(1) for match in _LABEL.finditer(text)}
         found = list(tokens)
         for i, token in enumerate(tokens):
@@ -169,7 +168,7 @@ class Analyser:
             tokens = join_compounds(text, tokens, annotations, self._language, entries)
         starts = [each.start for each in annotations if each.opens_sentence]
         sentences = []
-        for part in _split_at(tokens, starts) if starts else self._split(tokens):
+        for part in _split_at(tokens, starts) if starts else self._tokenize.sentences(text, tokens):
             terms, dropped = self._filter(text, part)
             if annotations:
                 terms = [_annotated(term, annotations) for term in terms]
@@ -180,20 +179,6 @@ class Analyser:
                 own = written if start == written[0].start and end == written[-1].end else None
                 sentences.append(Sentence(terms, text[start:end], start, self.lang, dropped, own))
         return Text(source, tuple(sentences), self.lang)
-
-    def _split(self, tokens: list[Token]) -> list[list[Token]]:
-        """Cut into sentences by punctuation, but not after an initial or an abbreviation."""
-        sentences, first = [], 0
-        for i in [i for i in range(len(tokens) - 1) if tokens[i].word.norm in _STOPS]:
-            word, previous = tokens[i].word, tokens[i - 1].word
-            is_initial = len(previous.norm) == 1 and previous.kind == "word"
-            is_short = word.norm == "." and (
-                is_initial or previous.norm in self._language.abbreviations
-            )
-            if word.norm == PARAGRAPH or (tokens[i + 1].start > tokens[i].end and not is_short):
-                sentences.append(tokens[first : i + 1])
-                first = i + 1
-        return [*sentences, tokens[first:]] if first else [tokens]
 
     def _filter(self, text: str, tokens: list[Token]) -> tuple[list[Term], list[tuple[int, Token]]]:
         """The terms, and the dropped stop words and punctuation, as a Sentence holds them."""

@@ -47,7 +47,7 @@ def prevailing_other_language(texts: Iterable[str], lang: str) -> str | None:
 def _common_words(code: str) -> frozenset[str]:
     language = get_language(code)
     return language.stop_words.union(
-        language.details.small_words, language.negations, language.expansions
+        language.cues.small_words, language.negations, language.expansions
     )
 
 

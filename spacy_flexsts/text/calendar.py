@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Final
 
 from .languages.language import Calendar
+from .quantities import written_value
 from .terms import Token, Word
 
 _WINDOW: Final = 12
@@ -50,10 +51,9 @@ class CalendarReader:
         clock_words = {words.split()[0] for words in calendar.clock_words}
         self._starters = {*calendar.months, *calendar.weekdays, *clock_words}
         # The words for one start a time only beside another hint.
-        ones = {word for word, value in calendar.clock_words.items() if value == 1}
-        self._hints = self._starters - ones
+        self._ones = {word for word, value in calendar.clock_words.items() if value == 1}
+        self._hints = self._starters - self._ones
         self._cues = calendar.periods.keys() | calendar.time_cues
-        self._ones = ones
 
     def is_hinted(self, norms: list[str], has_numbers: bool) -> bool:
         """Whether any word could be part of a date or a time. Most sentences have none."""
@@ -83,21 +83,21 @@ class CalendarReader:
         first = window[0]
         is_cued = previous in self._calendar.date_cues
         if first.kind == "code" and (date := self._numeric(first.norm, is_cued)):
-            return _value(date, "date"), 1
+            return written_value(date, "date"), 1
         phrase = " ".join([previous, *[word.norm[:12].replace(" ", "_") for word in window]])
         if self._any.match(phrase):
             is_marked = is_cued or any(word.istitle() for word in written.split())
             for pattern in self._dates:
                 if (match := pattern.match(phrase)) and (date := self._date(match, is_marked)):
-                    return _value(date, "date"), match["it"].count(" ") + 1
+                    return written_value(date, "date"), match["it"].count(" ") + 1
             for pattern in self._times:
                 if (match := pattern.match(phrase)) and (time := self._time(match.groupdict())):
-                    return _value(time, "time"), match["it"].count(" ") + 1
+                    return written_value(time, "time"), match["it"].count(" ") + 1
         month = self._calendar.months.get(first.norm)
         if month and len(first.norm) > 3 and first.norm not in self._calendar.ambiguous_months:
-            return _named(first, f"--{month:02}"), 1
+            return replace(first, kind="date", lemma=f"--{month:02}"), 1
         if first.norm in self._calendar.weekdays:
-            return _named(first, first.norm), 1
+            return replace(first, kind="date", lemma=first.norm), 1
         return None
 
     def _numeric(self, norm: str, is_cued: bool) -> str | None:
@@ -142,12 +142,3 @@ class CalendarReader:
             hour = hour % 12 + 12 * is_late
         hour, minute = divmod((hour * 60 + minute - before) % (24 * 60), 60)
         return f"{hour:02}:{minute:02}" + (f":{second:02}" if second else "")
-
-
-def _value(norm: str, kind: str) -> Word:
-    return Word.of(norm, kind, pos="NUM", weight=0.7)
-
-
-def _named(word: Word, meaning: str) -> Word:
-    """A month or a day of the week, by its name alone."""
-    return replace(word, lemma=meaning, kind="date")

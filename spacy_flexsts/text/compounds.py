@@ -32,9 +32,7 @@ def join_compounds(
                 length = _capitalised(text, tokens, i, language)
         if length > 1:
             parts = [token.word for token in tokens[i : i + length]]
-            norm, stem = (
-                " ".join(each) for each in zip(*((w.norm, w.stem) for w in parts), strict=True)
-            )
+            norm, stem = " ".join(w.norm for w in parts), " ".join(w.stem for w in parts)
             head = max(parts, key=lambda part: part.weight)
             word = Word.of(
                 norm, lemma=lemma, stem=stem, base=head.base, pos=pos, weight=head.weight

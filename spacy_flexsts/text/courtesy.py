@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from .languages.details import Courtesies
+from .languages.language import Courtesies
 from .terms import Token
 
 _STOPS: Final = frozenset(".!?¶")

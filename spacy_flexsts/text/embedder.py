@@ -14,7 +14,7 @@ from ..memo import Memo
 from ..storage import Array, State, unpack
 from .lexicon import Lexicon
 from .terms import Sentence, Text, Token, Word, scrambled, unaccented
-from .tokens import Tokenizer
+from .tokens import PARAGRAPH, Tokenizer
 from .vector_table import ModelVectors, unit_rows
 
 SPELLING_ROWS: Final = 2**13
@@ -137,7 +137,8 @@ class Embedder:
             return [Token(term.word, term.start, term.end) for _, term in sentence.all_tokens()]
         if sentence.written is not None:
             return sentence.written
-        tokens, by = self._tokenize(sentence.text), sentence.start
+        by = sentence.start  # A short text is joined into one sentence, from 0 and with its markup.
+        tokens = self._tokenize(sentence.text if by else self._tokenize.readable(sentence.text))
         return [token.shifted(by) for token in tokens] if by else tokens
 
     def text_norms(self, text: Text) -> list[str]:
@@ -153,6 +154,8 @@ class Embedder:
         return bytes((total / np.float32(math.sqrt(total.dot(total) + 1e-24))).tobytes())
 
     def _vector(self, piece: str) -> Array:
+        if piece == PARAGRAPH:  # Two texts are no more alike for having paragraphs.
+            return self._zero
         is_word = piece.isalpha() and piece not in self._rows
         listed = listed_form(self._lexicon.word(piece), self._rows) if is_word else piece
         row = self._rows.get(listed or piece)

@@ -1,6 +1,6 @@
 """A tokenizer that keeps what tells alike texts apart: symbols, versions, codes, and some case.
 
-It leaves out what does not: markup, and the courtesies around a request.
+It leaves out what does not: markup, the numbering of a list, and the courtesies around a request.
 """
 
 import re
@@ -13,8 +13,9 @@ from .calendar import full_year
 from .courtesy import Unwrapper
 from .languages import Language
 from .lexicon import Lexicon
+from .lists import without_list_markers
 from .markup import without_markup
-from .quantities import number
+from .quantities import ROMAN_NUMERALS, number, written_value
 from .terms import Token, Word
 from .tokens import Pieces, Tokenizer, normalise
 
@@ -44,31 +45,43 @@ _SPECIAL: Final = re.compile(
 _OPERATORS: Final = {"≠": "!=", "<>": "!=", "==": "=", "<=": "≤", ">=": "≥"}
 _CASED: Final = {"b": "bit", "bps": "bit/s", "W": "watt", "V": "volt"}
 _PREFIXES: Final = {"m": "milli", "K": "kilo", "M": "mega", "G": "giga"}
-_ROMAN: Final = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
-_ROMAN_DIGITS: Final = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 _ID: Final = re.compile(r"\d[-./\d]{7,}+")
-_PHONE: Final = re.compile(
-    r"\d{3}\.\d{3}\.\d{4}|\d{3}\.\d{3}\.\d{3}\.\d\d"
-)  # or a CPF, all in dots
+_PHONE_OR_CPF: Final = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d{3}\.\d{3}\.\d{3}\.\d\d")
 _DATE_OR_ADDRESS: Final = re.compile(
     r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{1,3}(?:\.\d{1,3}){3}|[\d.]+"
 )
+_CLOSERS: Final = frozenset("\"')]»")
 _LONGEST_SEARCHED: Final = 2_000  # characters between spaces
 
 
 class ExactTokenizer(Tokenizer):
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         super().__init__(language, lexicon)
-        self._unwrapper = Unwrapper(language.details.courtesies)
+        self._unwrapper = Unwrapper(language.courtesies)
+        self._measures = {*language.numerals.units, *language.numerals.scales}
+        self._range_word = lexicon.word(language.numerals.range_word)
 
     def readable(self, text: str) -> str:
-        return without_markup(text)
+        return without_list_markers(without_markup(text), self._measures)
 
     def __call__(self, text: str) -> list[Token]:
         tokens = super().__call__(text)
         if _NEEDS_CONTEXT.search(text):
             tokens = [self._in_context(text, tokens, i) or token for i, token in enumerate(tokens)]
         return self._unwrapper.request(text, tokens)
+
+    def _ends_sentence(self, text: str, tokens: list[Token], i: int) -> bool:
+        """Also at a line's closing semicolon, and at the quotes or brackets after a stop."""
+        end, following = tokens[i].end, tokens[i + 1].start
+        if tokens[i].word.norm == ";":
+            return "\n" in text[end:following]
+        if tokens[i].word.norm not in _CLOSERS:
+            return super()._ends_sentence(text, tokens, i)
+        if following == end or text[following].islower():  # "Why?" he asked.
+            return False
+        while i and tokens[i].word.norm in _CLOSERS and tokens[i - 1].end == tokens[i].start:
+            i -= 1
+        return self._is_stop(tokens, i)
 
     def _chunk(self, chunk: str) -> Word | Pieces:
         if chunk.isalpha() and len(chunk) > 1 and (roman := _roman(chunk)):
@@ -90,28 +103,27 @@ class ExactTokenizer(Tokenizer):
     def _special(self, kind: str, raw: str) -> Pieces:
         end = len(raw)
         if kind == "version":
-            name = self._lexicon.word(self.language.details.version)
-            return (Token(name, 0, 1), Token(_code(raw[1:]), 1, end))
+            name = self._lexicon.word(self.language.numerals.version)
+            return (Token(name, 0, 1), Token(written_value(raw[1:]), 1, end))
         if kind == "times":
             return (*self._ordinary(raw[:-1], 0), *self._ordinary("x", end - 1))
         if kind == "range":
             first, last = re.split("[-–—]", raw)
-            connector = self._lexicon.word(self.language.details.range_word)
-            between = Token(connector, len(first), len(first) + 1)
+            between = Token(self._range_word, len(first), len(first) + 1)
             return (*self._ordinary(first, 0), between, *self._ordinary(last, len(first) + 1))
         if kind == "url":
             host, slash, path = re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", raw).partition("/")
-            word = _code((host.lower() + slash + path).rstrip("/") or raw)
+            word = written_value((host.lower() + slash + path).rstrip("/") or raw)
         elif kind == "act":  # A law or a case, by its number and its year.
             serial, year = raw.replace(".", "").split("/")
-            word = _code(f"{serial}/{full_year(year)}")
+            word = written_value(f"{serial}/{full_year(year)}")
         elif kind == "fraction":
             word = number(int(raw[:-1] or 0) + round(Decimal(unicodedata.numeric(raw[-1])), 6))
         elif kind == "power":
             base = raw.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")
-            word = _code(f"{base}^{normalise(raw[len(base) :])}")
+            word = written_value(f"{base}^{normalise(raw[len(base) :])}")
         elif kind == "product":
-            word = _code(raw.lower().replace("-", ""))
+            word = written_value(raw.lower().replace("-", ""))
         elif kind == "cased":
             word = Word.of(_PREFIXES[raw[0]] + _CASED[raw[1:]], weight=0.6)
         else:
@@ -124,13 +136,14 @@ class ExactTokenizer(Tokenizer):
         """The hyphen of 3-5 is the range's word."""
         pieces = super()._pieces(raw)
         if len(pieces) == 2 and re.fullmatch(r"\d+-\d+", raw):
-            connector = self._lexicon.word(self.language.details.range_word)
-            return (pieces[0], Token(connector, pieces[0].end, pieces[1].start), pieces[1])
+            return (pieces[0], Token(self._range_word, pieces[0].end, pieces[1].start), pieces[1])
         return pieces
 
     def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
         """A long id is its digits, however it is punctuated."""
-        if _ID.fullmatch(norm) and (_PHONE.fullmatch(norm) or not _DATE_OR_ADDRESS.fullmatch(norm)):
+        if _PHONE_OR_CPF.fullmatch(norm) or (
+            _ID.fullmatch(norm) and not _DATE_OR_ADDRESS.fullmatch(norm)
+        ):
             norm = re.sub(r"\D", "", norm)
         return super()._words(norm, start, end, expand=expand)
 
@@ -150,8 +163,8 @@ class ExactTokenizer(Tokenizer):
         following = after.word.norm
         is_amount = following == "%" or following in units or following in numerals.scales
         if re.fullmatch(r"\d{1,3}\.\d0", word.norm) and not is_amount:
-            return token.read_as(_code(word.norm, kept=True))
-        is_numbered = before.word.lemma in self.language.details.numbered
+            return token.read_as(replace(word, norm=f"v{word.norm}"))  # which is no number
+        is_numbered = before.word.lemma in numerals.numbered
         is_named = written == "V" and text[before.start : before.end].istitle()
         if written in ("I", "V", "X") and (is_numbered or is_named):
             return token.read_as(_roman(written) or word)
@@ -165,23 +178,11 @@ _NEEDS_CONTEXT: Final = re.compile(
 )
 
 
-def _code(norm: str, *, kept: bool = False) -> Word:
-    """A code that is `kept` is not read as a number afterwards."""
-    word = Word.of(norm, "code", pos="NUM", weight=0.7)
-    return replace(word, norm=f"v{norm}") if kept else word
-
-
 def _roman(raw: str) -> Word | None:
     """Up to 39. In small letters only ii, and those of three or four: vi and xi are words."""
-    numeral = (
-        raw.upper()
-        if raw.islower() and (raw == "ii" or 3 <= len(raw) <= 4) and raw != "xxx"
-        else raw
-    )
-    if not _ROMAN.fullmatch(numeral):
-        return None
-    ones = numeral.lstrip("X")
-    return _code(str(10 * (len(numeral) - len(ones)) + _ROMAN_DIGITS.index(ones)))
+    is_small = raw.islower() and (raw == "ii" or 3 <= len(raw) <= 4) and raw != "xxx"
+    value = ROMAN_NUMERALS.get(raw.upper() if is_small else raw)
+    return written_value(str(value)) if value else None
 
 
 def _shifted(pieces: Pieces, by: int) -> list[Token]:

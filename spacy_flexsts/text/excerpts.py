@@ -20,22 +20,16 @@ class Excerpt:
 
 def excerpt(text: Text, start: int, end: int) -> Excerpt:
     """A stretch, widened to whole words: can't in place of its n't."""
-    start, end = _widened(text.source, start, end)
+    earliest, latest = start - _FURTHEST, end + _FURTHEST
+    while start > earliest and _is_inside_word(text.source, start):
+        start -= 1
+    while end < latest and _is_inside_word(text.source, end):
+        end += 1
     return Excerpt(start, end, text.source[start:end])
 
 
 def excerpts(text: Text, terms: Iterable[Term]) -> tuple[Excerpt, ...]:
-    spans = {_widened(text.source, term.start, term.end) for term in terms}
-    return tuple([Excerpt(start, end, text.source[start:end]) for start, end in sorted(spans)])
-
-
-def _widened(source: str, start: int, end: int) -> tuple[int, int]:
-    earliest, latest = start - _FURTHEST, end + _FURTHEST
-    while start > earliest and _is_inside_word(source, start):
-        start -= 1
-    while end < latest and _is_inside_word(source, end):
-        end += 1
-    return start, end
+    return tuple(sorted({excerpt(text, term.start, term.end) for term in terms}))
 
 
 def _is_inside_word(source: str, at: int) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from mypy_extensions import mypyc_attr
 
 from .knowledge import Knowledge
-from .languages.details import Details
 from .languages.language import Cues
 from .terms import VALUE_KINDS, Sentence, Term, Word
 
@@ -30,10 +29,6 @@ class Profile:
     @property
     def cues(self) -> Cues:
         return self.knowledge.language.cues
-
-    @property
-    def details(self) -> Details:
-        return self.knowledge.language.details
 
     def clause_after(self, i: int, most: int) -> list[int]:
         """The positions of up to `most` terms that follow a term in its clause."""

@@ -8,6 +8,8 @@ from .languages.language import CURRENCY_SIGNS, Numerals, Unit
 from .terms import Token, Word
 
 _WEIGHT: Final = 0.6
+_ROMAN_ONES: Final = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+ROMAN_NUMERALS: Final = {"X" * (n // 10) + _ROMAN_ONES[n % 10]: n for n in range(1, 40)}
 
 
 def _plain(value: Decimal) -> str:
@@ -27,6 +29,11 @@ def ordinal(value: int) -> Word:
 
 def percentage(word: Word) -> Word:
     return Word.of(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
+
+
+def written_value(norm: str, kind: str = "code") -> Word:
+    """A code, a date or a time, which means no more than its norm says."""
+    return Word.of(norm, kind, pos="NUM", weight=0.7)
 
 
 def phrase_at(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]) -> int:
@@ -61,9 +68,6 @@ def with_units(tokens: list[Token], numerals: Numerals) -> list[Token]:
             value += Decimal("0.5")  # duas horas e meia
             del tokens[at + 1 : at + 2 + half]
         tokens[i] = Token(number(value, unit), start, end)
-        tokens[at] = tokens[at].read_as(_unit(name.norm, name.base, unit))
+        named = Word.of(name.norm, "unit", lemma=unit[0], stem=unit[2], base=name.base, weight=0.4)
+        tokens[at] = tokens[at].read_as(named)
     return tokens
-
-
-def _unit(norm: str, base: str, unit: Unit) -> Word:
-    return Word.of(norm, "unit", lemma=unit[0], stem=unit[2], base=base, weight=0.4)

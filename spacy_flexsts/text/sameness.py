@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .languages import get_language
-from .languages.details import Details
+from .languages.language import Cues
 from .terms import VALUE_KINDS, Sentence, Text, unaccented
 
 
@@ -45,19 +45,19 @@ def _words_read(sentences: tuple[Sentence, ...]) -> Iterator[str]:
     A value stands for its unit too, and a question ends in a mark that a statement lacks.
     """
     for sentence in sentences:
-        details = get_language(sentence.lang).details
+        cues = get_language(sentence.lang).cues
         for position, term in sentence.all_tokens():
             word = term.word
-            is_filler = position is None and word.norm in details.fillers
+            is_filler = position is None and word.norm in cues.fillers
             if word.kind not in ("unit", "punctuation") and not is_filler:
                 yield word.norm if word.kind in ("word", "negation") else word.lemma
-        if _is_question(sentence, details):
+        if _is_question(sentence, cues):
             yield "?"
 
 
-def _is_question(sentence: Sentence, details: Details) -> bool:
+def _is_question(sentence: Sentence, cues: Cues) -> bool:
     """People leave the mark out, but "how" or "can I" still shows a question."""
     norms = [term.word.norm for _, term in sentence.all_tokens()]
-    small = (details.small_words.get(norm) for norm in norms[:2])
+    small = (cues.small_words.get(norm) for norm in norms[:2])
     is_asking = any(each and each.family == "question" for each in small)
-    return "?" in norms[-3:] or is_asking or norms[0] in details.question_openers
+    return "?" in norms[-3:] or is_asking or norms[0] in cues.question_openers

@@ -80,9 +80,7 @@ class Thesaurus:
                 continue
             for i, x in zip(rows, of_a, strict=True):
                 concepts = set(x.concepts)
-                opposed = concepts.intersection(y.antonyms) | set(x.antonyms).intersection(
-                    y.concepts
-                )
+                opposed = concepts.intersection(y.antonyms) | ({*x.antonyms} & {*y.concepts})
                 synonyms += [SharedConcept(i, j, c) for c in concepts.intersection(y.concepts)]
                 antonyms += [SharedConcept(i, j, concept) for concept in opposed]
         return synonyms, antonyms

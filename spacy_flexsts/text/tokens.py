@@ -11,9 +11,11 @@ from typing import Final
 from ..memo import Memo
 from .languages import Language
 from .lexicon import Lexicon
+from .quantities import written_value
 from .terms import Token, Word
 
 PARAGRAPH: Final = "¶"
+_STOPS: Final = frozenset({".", "!", "?", "..."})
 _INVISIBLE: Final = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
 _PART: Final = rf"[\w\u0300-\u036f{_INVISIBLE}]*+"
 # Every repetition is possessive or bounded, so the scan is linear in the text.
@@ -93,6 +95,25 @@ class Tokenizer:
                 at += 1
         return tokens
 
+    def sentences(self, text: str, tokens: list[Token]) -> list[list[Token]]:
+        sentences, first = [], 0
+        for i in range(len(tokens) - 1):
+            if tokens[i].word.kind == "punctuation" and self._ends_sentence(text, tokens, i):
+                sentences.append(tokens[first : i + 1])
+                first = i + 1
+        return [*sentences, tokens[first:]] if first else [tokens]
+
+    def _ends_sentence(self, text: str, tokens: list[Token], i: int) -> bool:
+        is_spaced = tokens[i + 1].start > tokens[i].end
+        return tokens[i].word.norm == PARAGRAPH or (is_spaced and self._is_stop(tokens, i))
+
+    def _is_stop(self, tokens: list[Token], i: int) -> bool:
+        """The dot of an initial or an abbreviation is none."""
+        norm, previous = tokens[i].word.norm, tokens[i - 1].word
+        is_initial = len(previous.norm) == 1 and previous.kind == "word"
+        is_short = is_initial or previous.norm in self.language.abbreviations
+        return norm in _STOPS and not (norm == "." and is_short)
+
     def _chunk(self, chunk: str) -> Word | Pieces:
         """Most chunks are just one word, which then stands for its token."""
         if chunk.isalpha() and "ʼ" not in chunk:
@@ -155,7 +176,7 @@ class Tokenizer:
 
     def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
         if not norm.replace("'", "").isalpha() and norm not in self.language.expansions:
-            return (Token(Word.of(norm, "code", pos="NUM", weight=0.7), start, end),)
+            return (Token(written_value(norm), start, end),)
         if norm not in self.language.expansions and norm not in self.language.stop_words:
             norm = self._lexicon.accented(norm)
         if not expand or norm not in self.language.expansions:

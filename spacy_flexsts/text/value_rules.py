@@ -8,9 +8,16 @@ from typing import Final
 
 from .grammar import Action, Classes, Grammar, parse
 from .languages import Language
-from .quantities import number, ordinal, percentage
+from .quantities import number, ordinal, percentage, written_value
 from .terms import VALUE_KINDS, Word
 
+TEMPERATURES: Final = """
+    <ordinal> c|celsius => number($1) °c
+    <ordinal> f|fahrenheit => number($1) °f
+    <plain> ° c|celsius => $1 °c
+    <plain> ° f|fahrenheit => $1 °f
+"""
+"""Rules for every language, which the papers' analysis runs too: 30º C is no ordinal."""
 _PERIODS: Final = ("s", "mo")  # the base units of time
 _PLACES: Final = Decimal("0.000001")
 _SHORTEST_ID: Final = 8  # digits
@@ -23,7 +30,6 @@ class ValueGrammar(Grammar):
             "number": lambda x: number(_amount(x)),
             "ordinal": _ordinal,
             "month": lambda name, month: replace(name, kind="date", lemma=f"--{month}"),
-            "sum": lambda x, y: number(_amount(x) + _amount(y)),
             "product": lambda x, y: number(_amount(x) * _amount(y)),
             "ratio": _ratio,
             "mixed": lambda whole, part: (
@@ -34,7 +40,7 @@ class ValueGrammar(Grammar):
             ),
             "slashed": _slashed,
             "like": _like,
-            "clock": _clock,
+            "before_hour": _before_hour,
             "bounded": _bounded,
             "digits": _digits,
             "duration": self._duration,
@@ -43,9 +49,6 @@ class ValueGrammar(Grammar):
             "range_start": self._range_start,
         }
         super().__init__(parse(rules, _classes(language), language.stop_words), actions, word_of)
-
-    def _symbol(self, period: Word | str) -> str:
-        return period if isinstance(period, str) else self._units[period.norm][0]
 
     def _duration(self, first: Word, larger: Word, second: Word, smaller: Word) -> Word | None:
         """1 hour and 30 minutes, in the smaller unit."""
@@ -57,18 +60,16 @@ class ValueGrammar(Grammar):
     def _offset(self, sign: str, count: Word | str, period: Word | str) -> Word:
         """A relative date, such as -2d. It never looks at today's date."""
         steps = int(sign) * _amount(count)
-        norm = (
-            f"{number(steps).norm if steps < 0 else '+' + number(steps).norm}{self._symbol(period)}"
-        )
-        lemma = (
-            f"{steps * 7:+}d"
-            if self._symbol(period) == "wk" and steps and not isinstance(count, str)
-            else norm
-        )
+        symbol = period if isinstance(period, str) else self._units[period.norm][0]
+        norm = f"{'' if steps < 0 else '+'}{number(steps).norm}{symbol}"
+        # Two weeks ago is 14 days ago, but last week is no one day.
+        is_in_days = symbol == "wk" and steps and not isinstance(count, str)
+        lemma = f"{steps * 7:+}d" if is_in_days else norm
         return Word.of(norm, "date", lemma=lemma, pos="NUM", weight=0.55)
 
     def _rate(self, period: Word) -> Word:
-        return Word.of(f"/{self._symbol(period)}", "code", base=period.lemma, pos="NUM", weight=0.5)
+        symbol = self._units[period.norm][0]
+        return Word.of(f"/{symbol}", "code", base=period.lemma, pos="NUM", weight=0.5)
 
     def _range_start(self, first: Word, unit: Word) -> Word:
         """The 3 of "3 to 5 days" is 3 days."""
@@ -76,24 +77,19 @@ class ValueGrammar(Grammar):
 
 
 def _classes(language: Language) -> Classes:
-    units, participle = language.numerals.units, re.compile(language.cues.participle)
+    units = language.numerals.units
     periods = {name for name, (_, _, base) in units.items() if base in _PERIODS}
     return {f"<{kind}>": _of_kind(kind) for kind in ("word", *VALUE_KINDS)} | {
-        "<plain>": lambda w: w.kind == "number" and w.norm == w.lemma and _is_amount(w.norm),
+        "<plain>": lambda w: w.kind == "number" and w.norm == w.lemma == w.stem,
         "<digits>": lambda w: w.pos == "NUM" and w.stem.isdecimal() and w.stem == w.lemma,
         "<unit>": lambda w: w.norm in units,
         "<period>": lambda w: w.norm in periods,
         "<noun>": lambda w: w.pos in ("NOUN", "PROPN") and w.weight > 0.4,
-        "<participle>": lambda w: w.pos in ("VERB", "ADJ") and bool(participle.search(w.norm)),
     }
 
 
 def _of_kind(kind: str) -> Callable[[Word], bool]:
     return lambda word: word.kind == kind
-
-
-def _is_amount(text: str) -> bool:
-    return text.removeprefix("-").replace(".", "", 1).isdecimal()
 
 
 def _amount(value: Word | str) -> Decimal:
@@ -127,13 +123,12 @@ def _like(first: Word, second: Word) -> Word | None:
     return number(low * scales[0]) if is_alike else None
 
 
-def _clock(hour: Word, sign: str, minutes: Word | str) -> Word | None:
-    """Some minutes before or after an hour, which may have been read as a time already."""
-    hours = Decimal(hour.norm[:2]) if hour.kind == "time" else _amount(hour)
+def _before_hour(hour: Word, minutes: Word | str) -> Word | None:
+    hours = _amount(hour)
     if not (0 <= hours <= 24 and 0 < _amount(minutes) < 60 and hours == int(hours)):
         return None
-    total = int(hours * 60 + int(sign) * _amount(minutes)) % (24 * 60)
-    return Word.of(f"{total // 60:02}:{total % 60:02}", "time", pos="NUM", weight=0.7)
+    total = int(hours * 60 - _amount(minutes)) % (24 * 60)
+    return written_value(f"{total // 60:02}:{total % 60:02}", "time")
 
 
 def _bounded(sign: str, value: Word) -> Word:
@@ -146,6 +141,4 @@ def _digits(*groups: Word | str) -> Word | None:
     """A phone number or an id that is written in groups. A missing group arrives as a string."""
     digits = "".join(group.stem for group in groups if isinstance(group, Word))
     is_years = all(re.fullmatch(r"(19|20)\d\d", g.stem) for g in groups if isinstance(g, Word))
-    if len(digits) < _SHORTEST_ID or is_years:
-        return None
-    return Word.of(digits, "code", pos="NUM", weight=0.7)
+    return None if len(digits) < _SHORTEST_ID or is_years else written_value(digits)

@@ -39,7 +39,6 @@ class SenseInventory:
         self._links: Memo[str, _Lists] = Memo(partial(_Lists, self._graph))
         self._verbs = range(self.synset("00000000-v"), self.synset("00000000-a"))
         self._compounds: frozenset[str] = frozenset()
-        self.implied_by = Memo(self._implied_by, 20_000).__getitem__
         self.neighbourhood = Memo(self._neighbourhood, 20_000).__getitem__
 
     def senses(self, lemma: str) -> list[int]:
@@ -75,16 +74,6 @@ class SenseInventory:
         if not self._compounds:
             self._compounds = frozenset(lemma for lemma in self.lemmas if " " in lemma)
         return self._compounds
-
-    def _implied_by(self, lemma: str) -> frozenset[int]:
-        """A lemma's commonest senses, what derives from them, and the kinds that they are of."""
-        senses = self.senses(lemma)[:3]
-        found = {*senses, *self.follow("derived", senses), *self.follow("similar", senses)}
-        above = set(senses)
-        for _ in range(6):
-            above = self.follow("hypernym", above)
-            found |= above
-        return frozenset(found)
 
     def _neighbourhood(self, senses: tuple[int, ...]) -> tuple[set[int], set[int], set[int]]:
         """The synsets at distance 0, 1 and 2 by the relations of FlexSTS formula 6."""

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.analyser import MOST_CHARACTERS, Analyser, Settings
+from spacy_flexsts.text.languages import get_language
 from spacy_flexsts.text.terms import Annotation
+from spacy_flexsts.text.tokens import Tokenizer
 
 FRAGMENTS = (
     "um e meio mil milhões de 1.500 -5 15h30 às da tarde maio 31/02 R$ % º vírgula - lo lhe á "
@@ -75,7 +77,7 @@ def test_one_slip_after_the_first_letter_is_mended(typed, base):
 
 @given(st.sampled_from(["pt", "en"]), near_values | st.sampled_from(["do", "dont", "a", "U.S"]))
 def test_a_comma_changes_no_token_before_it(lang, text):
-    tokenize = DEFAULT.knowledge(lang).tokenizer
+    tokenize = Tokenizer(get_language(lang), DEFAULT.knowledge(lang).lexicon)
     *tokens, (mark, start, end) = [(t.word, t.start, t.end) for t in tokenize(f"{text}, ")]
     assert tokens == [(t.word, t.start, t.end) for t in tokenize(text)]
     assert (mark.norm, start, end) == (",", len(text), len(text) + 1)

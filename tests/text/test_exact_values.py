@@ -28,6 +28,9 @@ pt: cinco reais e cinquenta centavos; dois terços => 5.5 reais 0.666667
 pt: ontem; anteontem; há 3 dias; daqui a 3 dias; semana passada => -1d -2d -3d +3d -1wk
 pt: século XX; capítulo IV; eu vi => século 20 capítulo 4 eu vi
 pt: o vigésimo segundo andar; vinte segundos => 22º andar 20 segundos
+pt: 5 graus abaixo de zero; 5 graus abaixo de 20 => -5 graus 5 graus <20
+en: 5 degrees below zero => -5 degrees
+pt: às 3 menos um quarto => 02:45
 pt: João 3:16; às 3:16 => joão 3:16 03:16
 pt: 30º C; 30º andar => 30 °c 30º andar
 """

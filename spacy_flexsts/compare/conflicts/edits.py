@@ -6,14 +6,12 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from ...text.languages.details import SmallWord
+from ...text.languages.language import SmallWord
 from ...text.profile import Profile
 from ...text.terms import VALUE_KINDS, Term
 from ..alignment import Alignment, Cell
 
-SMALL_FAMILIES: Final = ("preposition", "modal", "question", "quantifier", "connective", "pronoun")
 CONTENT_CLASSES: Final = ("value", "name", "symbol", "NOUN", "VERB", "ADJ", "ADV", "word")
-OTHER_CLASSES: Final = ("negation", "unit", "auxiliary", "punctuation")
 
 
 @mypyc_attr(acyclic=True)
@@ -27,18 +25,9 @@ class Item:
     ) -> None:
         self.term, self.small = term, small
         self.position = position  # among the sentence's terms; None for a filtered word
-        self.word_class = word_class  # one of SMALL_FAMILIES, CONTENT_CLASSES or OTHER_CLASSES
+        # One of CONTENT_CLASSES, a small word's family, negation, unit, auxiliary or punctuation.
+        self.word_class = word_class
         self.is_content = word_class in CONTENT_CLASSES
-
-
-@mypyc_attr(acyclic=True)
-@dataclass(slots=True)
-class Tile:
-    """A run of items that both sentences have, in the same order."""
-
-    in_a: int
-    in_b: int
-    size: int
 
 
 @mypyc_attr(acyclic=True)
@@ -57,7 +46,6 @@ class Edits:
     a: list[Item]
     b: list[Item]
     partners: dict[int, int]  # one to one, from items of a to items of b, in a's order
-    tiles: list[Tile]  # in a's order
     only_a: list[int]  # the items that nothing of the other sentence stands for
     only_b: list[int]
     substitutions: list[Substitution]
@@ -77,23 +65,17 @@ def edits_between(alignment: Alignment) -> Edits:
     partners = _one_to_one(cells, a, b)
     # A repeated word, or each word of an acronym's expansion, is covered without its own partner.
     shared = [(i, j) for i, j in cells if a[i].is_content or b[j].is_content]
-    covered_a, covered_b = (
-        {*partners, *(i for i, _ in shared)},
-        {*partners.values(), *(j for _, j in shared)},
-    )
-    only_a, only_b = _others(a, covered_a), _others(b, covered_b)
+    spare_a, spare_b = _others(a, set(partners)), _others(b, set(partners.values()))
+    covered_a, covered_b = {i for i, _ in shared}, {j for _, j in shared}
     # But where a repeated word has another in its place, as in yes, yes and yes, no, it counts.
-    repeats = [
-        each
-        for each in _substitutions(
-            a, b, _others(a, set(partners)), _others(b, set(partners.values())), partners
-        )
-        if each.is_enclosed and len(each.of_a) == len(each.of_b) == 1
-    ]
-    only_a = sorted({*only_a, *(each.of_a[0] for each in repeats)})
-    only_b = sorted({*only_b, *(each.of_b[0] for each in repeats)})
+    for each in _substitutions(a, b, spare_a, spare_b, partners):
+        if each.is_enclosed and len(each.of_a) == len(each.of_b) == 1:
+            covered_a.discard(each.of_a[0])
+            covered_b.discard(each.of_b[0])
+    only_a = [i for i in spare_a if i not in covered_a]
+    only_b = [j for j in spare_b if j not in covered_b]
     substitutions = list(_substitutions(a, b, only_a, only_b, partners))
-    return Edits(a, b, partners, _tiles(partners), only_a, only_b, substitutions)
+    return Edits(a, b, partners, only_a, only_b, substitutions)
 
 
 def _others(items: list[Item], taken: set[int]) -> list[int]:
@@ -102,17 +84,17 @@ def _others(items: list[Item], taken: set[int]) -> list[int]:
 
 def items_of(side: Profile, *, in_english: bool = False) -> list[Item]:
     """A sentence's terms and filtered words in order, less articles and quotes."""
-    details = side.details
+    cues = side.cues
     items = []
     for position, term in side.sentence.all_tokens():
-        word, small = term.word, details.small_words.get(term.word.norm)
+        word, small = term.word, cues.small_words.get(term.word.norm)
         if word.kind == "punctuation":
             if word.norm in ",;:()":
                 items.append(Item(term, position, "punctuation", None))
-        elif position is not None or word.norm not in details.fillers:
+        elif position is not None or word.norm not in cues.fillers:
             small = small if word.kind == "word" and not word.lemma.isupper() else None
             if small and in_english:
-                small = small._replace(meaning=details.in_english.get(small.meaning, small.meaning))
+                small = small._replace(meaning=cues.in_english.get(small.meaning, small.meaning))
             word_class = small.family if small else _class_of(term, position, side)
             items.append(Item(term, position, word_class, small))
     return items
@@ -173,16 +155,6 @@ def _one_to_one(cells: set[Cell], a: list[Item], b: list[Item]) -> dict[int, int
                 partners[i + step] = j + step
                 taken.add(j + step)
     return dict(sorted(partners.items()))
-
-
-def _tiles(partners: dict[int, int]) -> list[Tile]:
-    tiles: list[Tile] = []
-    for i, j in partners.items():
-        if partners.get(i - 1) == j - 1:
-            tiles[-1].size += 1
-        else:
-            tiles.append(Tile(i, j, 1))
-    return tiles
 
 
 def _runs(positions: list[int]) -> list[list[int]]:

@@ -6,10 +6,9 @@ from .. import rules
 from ..alignment import Alignment
 from .conflict import OF_VALUES, Conflict, is_among
 from .minimal import minimal_differences
-from .names import different_names
 from .polarity import Polarity, opposed_stop_words
 from .roles import swapped_roles
-from .values import different_values
+from .values import different_names, different_values
 
 _FINDERS: Final = (
     opposed_stop_words,

@@ -14,7 +14,6 @@ from .small_words import different_directions, different_small_words, different_
 from .substitutions import lookalikes, substituted_words
 from .swaps import swapped_words
 
-_MOST_LOOSE: Final = 3  # terms of one side
 _FINDERS: Final = (
     different_directions,
     different_tenses,
@@ -45,7 +44,7 @@ def _is_reworded(alignment: Alignment) -> bool:
     """Whether a side has more words without a link than one difference accounts for."""
     least = rules.LEAST_REWORDED_STRENGTH
     for view in alignment.views():
-        if sum([strength < least for strength in view.strengths()]) > _MOST_LOOSE:
+        if sum([strength < least for strength in view.strengths()]) > rules.MOST_UNLINKED:
             return True
     return False
 

@@ -21,11 +21,7 @@ def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
     a, b = alignment.a, alignment.b
     partners = _sure_partners(alignment)
     counts = _swapped_counts(a, partners)
-    roles = (
-        _reversed_directions(a, b, partners)
-        or _swapped_parties(a, b, partners)
-        or _exchanged_words(a, b, partners)
-    )
+    roles = _reversed_directions(a, b, partners) or _swapped_parties(a, b, partners)
     for kind, swapped in (("number", counts), ("role", roles)):
         if swapped:
             in_b = sorted(partners[i] for i in swapped)
@@ -91,7 +87,7 @@ def _reversed_directions(a: Profile, b: Profile, partners: Partners) -> list[int
 def _swapped_parties(a: Profile, b: Profile, partners: Partners) -> list[int]:
     """Find a shared predicate whose doer in one sentence is its object in the other, and back."""
     order = list(partners.values())
-    if order == sorted(order) and not (has_agent(a) or has_agent(b)):
+    if order == sorted(order) and not (_has_agent(a) or _has_agent(b)):
         return []
     predicates = [
         (i, j) for i, j in partners.items() if _is_predicate(a, i) and _is_predicate(b, j)
@@ -109,27 +105,7 @@ def _swapped_parties(a: Profile, b: Profile, partners: Partners) -> list[int]:
     return []
 
 
-def _exchanged_words(a: Profile, b: Profile, partners: Partners) -> list[int]:
-    """Find two words of one class that have changed places, where nothing else has moved."""
-    in_order = zip(partners, sorted(partners.values()), strict=True)
-    moved = [i for i, j in in_order if partners[i] != j]
-    if len(moved) != 2 or has_agent(a) != has_agent(b):
-        return []
-    first, last = moved
-    cues, between = a.cues, a.terms[first + 1 : last + 1]
-    classes = {a.words[i].pos if a.words[i].pos in ("NUM", "ADV") else "" for i in moved}
-    before_last_place = {*a.terms[last].preceding_tokens} ^ {
-        *b.terms[partners[first]].preceding_tokens
-    }
-    took_its_preposition = bool(before_last_place - cues.articles)
-    is_list = not a.clause_after(first, 1) and not a.clause_before(last, 1)
-    is_mutual = any(term.lemma in cues.symmetric for term in between)
-    is_apart = len(between) > 1 or not cues.targets.isdisjoint(between[0].preceding_tokens)
-    is_harmless = took_its_preposition or is_list or is_mutual
-    return moved if len(classes) == 1 and is_apart and not is_harmless else []
-
-
-def has_agent(side: Profile) -> bool:
+def _has_agent(side: Profile) -> bool:
     """Whether a sentence has the "by" of a passive."""
     dropped = [word for term in side.terms for word in term.preceding_tokens]
     return not side.cues.agents.isdisjoint(dropped)

@@ -21,13 +21,13 @@ def different_small_words(edits: Edits, alignment: Alignment) -> Iterator[Confli
 
 def different_directions(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
     """Find one word under two prepositions, of which one tells a direction."""
-    details = alignment.a.details
+    cues = alignment.a.cues
     for i, j in edits.partners.items():
         x, y = _preposition_before(edits.a, i), _preposition_before(edits.b, j)
         if x and y and x.small and y.small and edits.a[i].position is not None:
             meanings = {x.small.meaning, y.small.meaning}
-            is_alike = meanings in details.alike_prepositions
-            is_telling = not (is_alike or meanings.isdisjoint(details.directions))
+            is_alike = meanings in cues.alike_prepositions
+            is_telling = not (is_alike or meanings.isdisjoint(cues.directions))
             if alignment.is_mixed:  # Prepositions seldom translate one for one.
                 is_telling = meanings == {"to", "from"}
             if len(meanings) == 2 and is_telling:
@@ -43,27 +43,22 @@ def _preposition_before(items: list[Item], at: int) -> Item | None:
     return None
 
 
-def tensed_words(edits: Edits, alignment: Alignment) -> tuple[dict[str, Item], dict[str, Item]]:
-    """For each side, a word for each tense that shows in the forms which the other side lacks."""
-    changed = {
-        i: j
-        for i, j in edits.partners.items()
-        if (_are_verbs if alignment.is_mixed else _is_other_form)(edits.a[i], edits.b[j])
-    }
-    return (
-        _tenses(alignment.a, [edits.a[i] for i in changed], edits.unmatched_a),
-        _tenses(alignment.b, [edits.b[j] for j in changed.values()], edits.unmatched_b),
-    )
+def different_tenses(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
+    """Compare the tenses that show in the forms which the other side lacks."""
+    pairs = [(edits.a[i], edits.b[j]) for i, j in edits.partners.items()]
+    changed = [(x, y) for x, y in pairs if _is_other_form(x, y, alignment)]
+    own = _tenses(alignment.a, [x for x, _ in changed], edits.unmatched_a)
+    theirs = _tenses(alignment.b, [y for _, y in changed], edits.unmatched_b)
+    if own and theirs and own.keys().isdisjoint(theirs):
+        terms = (tuple(item.term for item in side.values()) for side in (own, theirs))
+        yield Conflict("tense", *terms)
 
 
-def _are_verbs(x: Item, y: Item) -> bool:
-    return x.word_class == y.word_class == "VERB"
-
-
-def _is_other_form(x: Item, y: Item) -> bool:
-    return x.term.norm != y.term.norm and (
-        x.term.stem == y.term.stem or x.term.lemma == y.term.lemma
-    )
+def _is_other_form(x: Item, y: Item, alignment: Alignment) -> bool:
+    if alignment.is_mixed:
+        return x.word_class == y.word_class == "VERB"
+    is_same_word = x.term.stem == y.term.stem or x.term.lemma == y.term.lemma
+    return is_same_word and x.term.norm != y.term.norm
 
 
 def _tenses(side: Profile, changed: list[Item], unmatched: list[Item]) -> dict[str, Item]:
@@ -71,14 +66,14 @@ def _tenses(side: Profile, changed: list[Item], unmatched: list[Item]) -> dict[s
 
     In a passive, the auxiliary shows the tense, and the participle none.
     """
-    details, can_be_verb = side.details, side.knowledge.wordnet.can_be_verb
+    cues, can_be_verb = side.cues, side.knowledge.wordnet.can_be_verb
     found: dict[str, Item] = {}
     for item in (*changed, *unmatched):
         word = item.term.word
-        tense = details.tense_words.get(word.norm, "")
+        tense = cues.tense_words.get(word.norm, "")
         if not tense and item.word_class in ("NOUN", "VERB", "ADJ", "word"):
-            tense = details.tense_of(word.norm, word.lemma, can_be_verb)
-            is_passive = not side.cues.passive_auxiliaries.isdisjoint(item.term.preceding_tokens)
+            tense = cues.tense_of(word.norm, word.lemma, can_be_verb)
+            is_passive = not cues.passive_auxiliaries.isdisjoint(item.term.preceding_tokens)
             if is_passive or (tense == "present" and item in unmatched):
                 tense = ""
         if tense:
@@ -86,11 +81,3 @@ def _tenses(side: Profile, changed: list[Item], unmatched: list[Item]) -> dict[s
     if found.keys() & {"future", "conditional"} and found.get("present") in changed:
         del found["present"]  # The ship of "will ship" is no present.
     return found
-
-
-def different_tenses(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
-    own, theirs = tensed_words(edits, alignment)
-    if own and theirs and own.keys().isdisjoint(theirs):
-        yield Conflict(
-            "tense", *(tuple(item.term for item in side.values()) for side in (own, theirs))
-        )

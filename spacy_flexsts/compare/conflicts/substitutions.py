@@ -14,10 +14,8 @@ def substituted_words(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
     matched = sum(edits.a[i].is_content for i in edits.partners)
     longest = 2 if matched >= 2 else 1  # Otherwise next to nothing of the sentence would be left.
     for substitution in edits.substitutions:
-        own, theirs = (
-            [edits.a[i] for i in substitution.of_a],
-            [edits.b[j] for j in substitution.of_b],
-        )
+        own = [edits.a[i] for i in substitution.of_a]
+        theirs = [edits.b[j] for j in substitution.of_b]
         if not (len(own) == len(theirs) == 1 and _may_differ(own[0], theirs[0], alignment)):
             own, theirs = (
                 [x for x in side if x.is_content and x.word_class != "value"]
@@ -47,7 +45,7 @@ def _may_agree(x: Item, y: Item, alignment: Alignment) -> bool:
 
 def _may_differ(x: Item, y: Item, alignment: Alignment) -> bool:
     """Whether two words of different classes both mean something, as yes and no, will and might."""
-    tenses = alignment.a.details.tense_words
+    tenses = alignment.a.cues.tense_words
     return x.word_class != y.word_class and all(
         (item.position is not None and item.word_class not in ("unit", "pronoun"))
         or tenses.get(item.term.norm) == "future"

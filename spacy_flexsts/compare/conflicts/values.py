@@ -1,7 +1,6 @@
-"""Numbers, units, dates and times that differ."""
+"""Numbers, units, dates, times and names that differ."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 
 from ...text.terms import BOUNDS, Word
 from .. import rules
@@ -52,12 +51,14 @@ def _different_units(alignment: Alignment) -> Iterator[Conflict]:
                 yield Conflict("unit", tuple(a.terms[i : i + 2]), tuple(b.terms[j : j + 2]))
 
 
+def _unanswered(alignment: Alignment, view: View) -> set[int]:
+    """Days, months and names have close vectors, so only a rule or the same stem answers one."""
+    return set(view.unmatched) - alignment.matched_by_rule(view)
+
+
 def _unmatched_values(alignment: Alignment, view: View) -> list[int]:
-    """Days and months have close vectors, so only a rule or the same stem answers a value."""
-    without_partner = set(view.unmatched) - alignment.matched_by_rule(view)
-    return [
-        i for i in view.own.values if i in without_partner or view.strengths()[i] < rules.MATCHED
-    ]
+    unanswered = _unanswered(alignment, view)
+    return [i for i in view.own.values if i in unanswered or view.strengths()[i] < rules.MATCHED]
 
 
 def _against_singular(view: View, values: list[int]) -> Iterator[Conflict]:
@@ -66,14 +67,22 @@ def _against_singular(view: View, values: list[int]) -> Iterator[Conflict]:
     for i in values:
         is_count = own.words[i].kind == "number" and own.words[i].norm != "1"
         if is_count and i + 1 < len(own.terms) and not own.terms[i + 1].preceding_tokens:
-            j = _same_form(own.words[i + 1], other.words)
-            if j is not None and other.cues.singulars.intersection(
-                other.terms[j].preceding_tokens[-1:]
-            ):
-                yield conflict_from(view, "number", [i, i + 1], [j])
+            noun = own.words[i + 1]
+            same = [
+                j for j, x in enumerate(other.words) if x.lemma == noun.lemma or x.stem == noun.stem
+            ]
+            if same and other.cues.singulars & {*other.terms[same[0]].preceding_tokens[-1:]}:
+                yield conflict_from(view, "number", [i, i + 1], same[:1])
 
 
-def _same_form(word: Word, others: Sequence[Word]) -> int | None:
-    """The position of the first with the same form or lemma, or else with the same stem."""
-    close = (j for j, x in enumerate(others) if x.lemma == word.lemma or x.plain == word.plain)
-    return next(chain(close, (j for j, x in enumerate(others) if x.stem == word.stem)), None)
+def different_names(alignment: Alignment) -> Iterator[Conflict]:
+    """Names conflict where each side has one that the other lacks."""
+    if alignment.a.names and alignment.b.names:
+        own, theirs = (_unmatched_names(alignment, view) for view in alignment.views())
+        if own and theirs:
+            yield conflict_from(alignment.views()[0], "name", own, theirs)
+
+
+def _unmatched_names(alignment: Alignment, view: View) -> list[int]:
+    names = sorted(_unanswered(alignment, view).intersection(view.own.names))
+    return [i for i in names if view.cosines[i].max() < rules.SAME_NAME_COSINE]

@@ -1,9 +1,22 @@
 """English."""
 
 import re
+from collections.abc import Callable
 
-from .en_details import DETAILS
-from .language import Calendar, Cues, Language, Numerals, months, table, units, words
+from .en_values import VALUE_RULES
+from .language import (
+    Calendar,
+    Courtesies,
+    Cues,
+    Language,
+    Numerals,
+    forms,
+    months,
+    small_words,
+    table,
+    units,
+    words,
+)
 
 _ARTICLES = words("a an the")
 _PREPOSITIONS = words("of in on at to into onto for from by with about as than upon")
@@ -70,12 +83,14 @@ _VERSE = (
 )
 _PART = r"\d\d?|half|quarter"
 
-_CORRECTIONS = """
-    <ordinal> c|celsius => number($1) °c
-    <ordinal> f|fahrenheit => number($1) °f
-    <plain> ° c|celsius => $1 °c
-    <plain> ° f|fahrenheit => $1 °f
-"""
+
+def _tense(form: str, lemma: str, can_be_verb: Callable[[str], bool]) -> str:
+    if form.endswith(("ing", "er", "est")) and form != lemma:
+        return ""
+    if form == lemma or form.endswith("s"):
+        return "past" if form.endswith("ed") and not can_be_verb(form) else "present"
+    return "past" if can_be_verb(lemma) else ""
+
 
 LANGUAGE = Language(
     code="en",
@@ -125,6 +140,9 @@ LANGUAGE = Language(
             ounce, ounces, oz = oz
         """),
         of="",
+        version="version",
+        range_word="to",
+        numbered=words("war part chapter phase type stage class level grade volume section act"),
         words=_NUMBER_WORDS,
         is_number=_is_number,
     ),
@@ -176,6 +194,39 @@ LANGUAGE = Language(
         r"|[hg]ot|won|hurt)$",
         symmetric=words("meet marry equal match resemble face versus vs date join say"),
         opposed_stop_words={"off": "on", "against": "for", "out": "in"},
+        question_openers=words(
+            "am is are was were do does did can could may will would should has have"
+        ),
+        fillers=words("a an the do does that which so"),
+        small_words=small_words(
+            preposition="""to into onto; from; by; for; with; in; on upon; at; of 's; about; than;
+                as""",
+            modal="must; should; can could; may might; need needs",
+            question="who whom; what which; when; where; why; how; whose",
+            quantifier="""all every each everyone everybody everything; some several; many;
+                much; few; most; any; both; only; always; sometimes; often; usually; rarely;
+                except; almost nearly""",
+            connective="and; or; but; if; because; unless; before; after; during; until; since",
+            pronoun="""i me myself; my mine; you yourself; your yours; he him himself; his;
+                she her herself hers; we us ourselves; our ours; they them themselves;
+                their theirs""",
+        ),
+        in_english={},
+        alike_prepositions=(
+            words("to for"),
+            words("from of"),
+            words("by with"),
+            words("to with"),
+            words("to of"),
+        ),
+        directions=words("to from by"),
+        tense_words=forms(
+            past="was were did had been",
+            present="am is are do does",
+            future="will shall",
+            conditional="would",
+        ),
+        tense_of=_tense,
         synonyms="""
             lift elevator; flat apartment; lorry truck; petrol gasoline; mobile cellphone phone
             holiday vacation; rubbish garbage trash; postcode zip; film movie; shop store
@@ -218,8 +269,19 @@ LANGUAGE = Language(
             healthy | sick ill; majority | minority; online | offline; asleep | awake
         """,
     ),
-    details=DETAILS,
-    corrections=_CORRECTIONS,
+    courtesies=Courtesies(
+        openings="""hello, hi, hey, hiya, good morning, good afternoon, good evening, kindly,
+            hi there, hello there, hey there, hi all, hello all, hi everyone, hello everyone,
+            hi team, hello team, hi guys, hey guys, dear team, dear all, dear sir,
+            dear sir or madam""",
+        closings="""thanks, thank you, thx, many thanks, thanks a lot, thanks so much, thanks again,
+            thank you so much, thank you very much, thanks in advance, thank you in advance, cheers,
+            kind regards, best regards, 🙏, 😊, 🙂""",
+        asides="""how are you, hope you are well, i hope you are well, excuse me, sorry, please,
+            sorry to bother you, regards, sincerely, best wishes, much appreciated,
+            thanks for your help, thank you for your help, thank you for your time, bye, goodbye""",
+    ),
+    value_rules=VALUE_RULES,
     levels=(
         "different topics",
         "the same topic, but unrelated",

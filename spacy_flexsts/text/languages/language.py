@@ -3,12 +3,33 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
-
-from .details import Details
+from typing import Literal, NamedTuple
 
 Unit = tuple[str, Decimal, str]
 """A unit's name, and how many of which base unit it holds."""
+
+
+class SmallWord(NamedTuple):
+    """Two words of one family with different meanings tell two texts apart."""
+
+    family: str
+    meaning: str
+
+
+class Courtesies(NamedTuple):
+    """Phrases between commas, with contractions undone. Any of them may stand between marks."""
+
+    openings: str  # may also open a sentence with no mark after them
+    closings: str  # may also close one with no mark before them
+    asides: str
+
+
+class ValueRules(NamedTuple):
+    """Rules in the notation of `text/grammar.py`, by when they run."""
+
+    before_numbers: str = ""
+    before_dates: str = ""
+    after_units: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +46,9 @@ class Numerals:
     ordinal_suffixes: frozenset[str]
     units: Mapping[str, Unit]
     of: str  # may stand between a number and its unit
+    version: str
+    range_word: str
+    numbered: frozenset[str]  # nouns after which I, V and X are numerals
     words: frozenset[str]  # what may start a number; text2num also reads Milo and non
     is_number: Callable[[str, str, str, str], bool]
     """Whether a lone number word is one, given (previous, word, next, next's class)."""
@@ -52,7 +76,7 @@ class Calendar:
 
 @dataclass(frozen=True, kw_only=True)
 class Cues:
-    """The words by which the default system notices a contradiction, as lemmas or forms."""
+    """The words by which the default system notices a difference, as lemmas or forms."""
 
     implicit_negations: frozenset[str]  # refuse, fail: they can answer a negation
     false_negations: frozenset[str]  # a negation followed by one of these denies nothing
@@ -69,6 +93,15 @@ class Cues:
     participle: str  # a pattern for its ending
     symmetric: frozenset[str]  # verbs whose parties may swap places, such as meet
     opposed_stop_words: Mapping[str, str]  # a word whose opposite is a stop word
+    question_openers: frozenset[str]  # make a question even with no question mark
+    fillers: frozenset[str]  # the stop words that mean nothing even to an exact reading
+    small_words: Mapping[str, SmallWord]
+    in_english: Mapping[str, str]  # each meaning of a small word, for a pair of two languages
+    alike_prepositions: tuple[frozenset[str], ...]  # of different meanings, but often exchanged
+    directions: frozenset[str]  # the meanings of the prepositions that tell who does what to whom
+    tense_words: Mapping[str, str]  # past, present, future or conditional
+    tense_of: Callable[[str, str, Callable[[str], bool]], str]
+    """The tense of a form or "", given its lemma and a test of whether a lemma can be a verb."""
     synonyms: str  # one group a line, or groups separated by semicolons
     opposites: str  # the same, each "group | its opposite group"
 
@@ -89,8 +122,8 @@ class Language:
     numerals: Numerals
     calendar: Calendar
     cues: Cues
-    details: Details
-    corrections: str  # rules of `text/grammar.py`, which the papers' analysis runs too
+    courtesies: Courtesies
+    value_rules: ValueRules
     levels: tuple[str, str, str, str, str]
     labels: Mapping[str, str]  # the explanation's words, by their English names
 
@@ -107,6 +140,20 @@ def table(text: str) -> dict[str, str]:
         for keys, value in entries
         for key in keys.split(",")
     }
+
+
+def small_words(**families: str) -> dict[str, SmallWord]:
+    """Read each family as groups of equal words between semicolons. The first names its group."""
+    return {
+        word: SmallWord(family, group.split()[0])
+        for family, groups in families.items()
+        for group in groups.split(";")
+        for word in group.split()
+    }
+
+
+def forms(**by_meaning: str) -> dict[str, str]:
+    return {word: meaning for meaning, listed in by_meaning.items() for word in listed.split()}
 
 
 def months(text: str) -> dict[str, int]:

@@ -1,9 +1,22 @@
 """Brazilian and European Portuguese."""
 
 import re
+from collections.abc import Callable
 
-from .language import Calendar, Cues, Language, Numerals, months, table, units, words
-from .pt_details import DETAILS
+from .language import (
+    Calendar,
+    Courtesies,
+    Cues,
+    Language,
+    Numerals,
+    forms,
+    months,
+    small_words,
+    table,
+    units,
+    words,
+)
+from .pt_values import VALUE_RULES
 
 _ARTICLES = words("o a os as um uma uns umas")
 _PREPOSITIONS = words("a à às de em por para com entre sobre")
@@ -114,12 +127,26 @@ _VERSE = (
 )
 _NO_DURATION = r"(?!(?:dur\w+|lev\w+|demor\w+|por|há|em|de|cada|após|faltam?) )\S+"
 
-_CORRECTIONS = """
-    <ordinal> c|celsius => number($1) °c
-    <ordinal> f|fahrenheit => number($1) °f
-    <plain> ° c|celsius => $1 °c
-    <plain> ° f|fahrenheit => $1 °f
-"""
+
+_AFTER_INFINITIVE = re.compile(r"(\w+[aeio]r)(?:(ei|ás|á|emos|ão)|ia|ias|iam|íamos)")
+_SHORTENED = {"far": "fazer", "dir": "dizer", "trar": "trazer"}
+_PAST = {
+    "ar": re.compile(r"(?:ei|aste|ou|ámos|aram|avas?|avam|ávamos|ad[oa]s?)$"),
+    "er": re.compile(r"(?:i|este|eu|eram|ias?|iam|íamos|id[oa]s?)$"),
+    "ir": re.compile(r"(?:[^a]i|í|iste|iu|[ií]ram|[ií]as?|[ií]am|íamos|[ií]d[oa]s?)$"),
+}
+
+
+def _tense(form: str, lemma: str, can_be_verb: Callable[[str], bool]) -> str:
+    match = _AFTER_INFINITIVE.fullmatch(form)
+    if match and can_be_verb(_SHORTENED.get(match[1], match[1])):
+        return "future" if match[2] else "conditional"
+    if re.search("[ai]d[oa]s?$", form):
+        return "past"
+    if form == lemma or form.endswith("ndo") or lemma[-2:] not in _PAST:
+        return ""
+    return "past" if _PAST[lemma[-2:]].search(form) else "present"
+
 
 LANGUAGE = Language(
     code="pt",
@@ -165,6 +192,11 @@ LANGUAGE = Language(
             libra, libras = gbp
         """),
         of="de",
+        version="versão",
+        range_word="a",
+        numbered=words(
+            "guerra parte capítulo fase tipo classe nível grau volume século inciso anexo"
+        ),
         words=_NUMBER_WORDS,
         is_number=_is_number,
     ),
@@ -217,6 +249,47 @@ LANGUAGE = Language(
         participle=r"(?:[aií]d|eit|ert|rit|ost|ist|ort|res|ag|olt|uls|eg|anh|alv)[oa]s?$|gues?$",
         symmetric=words("casar encontrar enfrentar empatar conversar namorar igual contra dizer"),
         opposed_stop_words={},
+        question_openers=frozenset(),
+        fillers=words("o a os as um uma uns umas que"),
+        small_words=small_words(
+            preposition="para à às; de; por; com; em; entre; sobre",
+            modal="""deve devo devem devemos deverá deveria deveriam
+                precisa preciso precisam precisamos; necessita;
+                pode posso podem podemos podia poderá poderia poderiam; talvez""",
+            question="""quem; qual quais; quando; onde aonde; porque porquê; como;
+                quanto quanta quantos quantas""",
+            quantifier="""todo toda todos todas cada tudo;
+                algum alguma alguns algumas vários várias; muitos muitas; poucos poucas;
+                qualquer; ambos ambas; só apenas somente; sempre; raramente;
+                exceto excepto salvo; quase""",
+            connective="e; ou; mas porém; antes; depois após; durante; até; desde",
+            pronoun="""eu me mim; meu minha meus minhas; você tu te ti; vocês vós;
+                teu tua teus tuas; seu sua seus suas; ele; ela; nós; nosso nossa nossos nossas;
+                eles; elas""",
+        ),
+        in_english=table("""
+            para = to; de = from; por = by; com = with; em = in; sobre = about; deve = must;
+            talvez = may; pode = can; necessita = need; quem = who; qual = what; quando = when;
+            onde = where; porque = why; como, quanto = how; todo = all; algum = some; muitos = many;
+            poucos = few; qualquer = any; ambos = both; só = only; sempre = always;
+            raramente = rarely; exceto = except; quase = almost; e = and; ou = or; mas = but;
+            antes = before; depois = after; durante = during; até = until; desde = since; eu = i;
+            meu = my; você, vocês = you; teu, seu = your; ele = he; ela = she; nós = we;
+            nosso = our; eles, elas = they
+        """),
+        alike_prepositions=(words("para em"), words("por com"), words("por em")),
+        directions=words("para por com"),
+        tense_words=forms(
+            past="""foi foram fui era eram estava estavam esteve tinha tinham teve tiveram havia
+                houve fiz fez fizeram disse disseram veio vieram pôde quis deu dei deram viu pôs
+                trouxe""",
+            # The last three are polite ways to ask for something now.
+            present="""é são sou somos está estão estou estamos tem têm tenho temos há sei dou
+                queria gostaria podia""",
+            future="será serão terá terão vai vão vou vamos irá irão",
+            conditional="seria seriam teria",
+        ),
+        tense_of=_tense,
         synonyms="""
             telemóvel celular; autocarro ônibus; comboio trem; frigorífico geladeira; ecrã tela
             sumo suco; gelado sorvete; chávena xícara; talho açougue; passadeira faixa
@@ -276,8 +349,21 @@ LANGUAGE = Language(
             benigno | maligno; saudável | doente; maioria | minoria; online | offline
         """,
     ),
-    details=DETAILS,
-    corrections=_CORRECTIONS,
+    courtesies=Courtesies(
+        openings="""olá, oi, oie, opa, bom dia, boa tarde, boa noite, prezado, prezada, prezados,
+            prezadas, prezados senhores, caros senhores, olá a todos, bom dia a todos, oi pessoal,
+            olá pessoal, oi gente""",
+        closings="""obrigado, obrigada, obg, brigado, brigada, muito obrigado, muito obrigada,
+            grato, grata, valeu, vlw, agradeço, desde já agradeço, agradeço desde já,
+            desde já obrigado, desde já obrigada, atenciosamente, att, abs, abraços,
+            cordialmente, cumprimentos, aguardo retorno, fico em o aguardo, 🙏, 😊, 🙂""",
+        asides="""tudo bem, tudo bom, tudo certo, como vai, como vão, beleza, blz, e aí,
+            pessoal, gente, espero que esteja bem, espero que estejam bem, com licença,
+            desculpe, desculpa, desculpe incomodar, desculpa incomodar, por favor,
+            por gentileza, abraço, um abraço, obrigado por a atenção, obrigada por a atenção,
+            agradeço a atenção, tchau, até logo""",
+    ),
+    value_rules=VALUE_RULES,
     levels=(
         "assuntos diferentes",
         "o mesmo assunto, sem relação",

@@ -1,37 +1,16 @@
-"""English: small words, tenses, and the ways to write a value."""
+"""English: the ways to write a value, in the notation of `text/grammar.py`."""
 
-from collections.abc import Callable
-
-from .details import Courtesies, Details, forms, small_words
-from .language import words
-
-
-def _tense(form: str, lemma: str, can_be_verb: Callable[[str], bool]) -> str:
-    if form.endswith(("ing", "er", "est")) and form != lemma:
-        return ""
-    if form == lemma or form.endswith("s"):
-        return "past" if form.endswith("ed") and not can_be_verb(form) else "present"
-    return "past" if can_be_verb(lemma) else ""
-
+from .language import ValueRules
 
 _BEFORE_NUMBERS = """
     & => and
-    thank you !for => thanks
-    thanks in advance => thanks
-    kind|best regards => thanks
     i would like|want to know|ask|find out? (how|what|when|where|why|who|if|whether) => $1
     can|could|would you tell|show me (how|what|when|where|why|who|if|whether) => $1
     would like => want
+    what time => when
     not have|has|need|needs to => need not
     have|has|ought|need|needs got? to => must
     (am|is|are) (not)? going to !the|a|my|our|your|his|her|their|<noun> => will $2
-    got <participle> => was $1
-    gets <participle> => is $1
-    what time => when
-    how come => why
-    not only|just =>
-    but also => and
-    as well as => and
     <noun> free !of|to|from => without $1
     free of => without
     no (more|less|fewer) than => not $1 than
@@ -76,7 +55,7 @@ _BEFORE_DATES = """
     <plain> <period> and? <plain> <period> => duration($1,$2,$3,$4) $4
     <plain> degrees? (celsius|centigrade) => $1 °c
     <plain> degrees? (fahrenheit) => $1 °f
-    <plain> degrees below zero => product($1,-1) degrees
+    <plain> degrees below 0 => product($1,-1) degrees
     # Relative dates
     the? day before yesterday => offset(-1,2,d)
     the? day after tomorrow => offset(1,2,d)
@@ -119,53 +98,4 @@ _AFTER_UNITS = """
     <number> <word>|<unit> or less|fewer|below|under|lower|younger => bounded(≤,$1) $2
 """
 
-DETAILS = Details(
-    courtesies=Courtesies(
-        openings="""hello, hi, hey, hiya, good morning, good afternoon, good evening, kindly, hi there,
-            hello there, hey there, hi all, hello all, hi everyone, hello everyone, hi team,
-            hello team, hi guys, hey guys, dear team, dear all, dear sir, dear sir or madam""",
-        closings="""thanks, thank you, thx, many thanks, thanks a lot, thanks so much, thanks again,
-            thank you so much, thank you very much, thanks in advance, thank you in advance, cheers,
-            kind regards, best regards, 🙏, 😊, 🙂""",
-        asides="""how are you, hope you are well, i hope you are well, excuse me, sorry, please,
-            sorry to bother you, regards, sincerely, best wishes, much appreciated,
-            thanks for your help, thank you for your help, thank you for your time, bye, goodbye""",
-    ),
-    question_openers=words(
-        "am is are was were do does did can could may will would should has have"
-    ),
-    fillers=words("a an the do does that which so"),
-    small_words=small_words(
-        preposition="to into onto; from; by; for; with; in; on upon; at; of 's; about; than; as",
-        modal="must; should; can could; may might; need needs",
-        question="who whom; what which; when; where; why; how; whose",
-        quantifier="""all every each everyone everybody everything; some several; many; much; few;
-            most; any; both; only; always; sometimes; often; usually; rarely;
-            except; almost nearly""",
-        connective="and; or; but; if; because; unless; before; after; during; until; since",
-        pronoun="""i me myself; my mine; you yourself; your yours; he him himself; his;
-            she her herself hers; we us ourselves; our ours; they them themselves; their theirs""",
-    ),
-    in_english={},
-    alike_prepositions=(
-        words("to for"),
-        words("from of"),
-        words("by with"),
-        words("to with"),
-        words("to of"),
-    ),
-    directions=words("to from by"),
-    tense_words=forms(
-        past="was were did had been",
-        present="am is are do does",
-        future="will shall",
-        conditional="would",
-    ),
-    tense_of=_tense,
-    version="version",
-    range_word="to",
-    numbered=words("war part chapter phase type stage class level grade volume section act"),
-    before_numbers=_BEFORE_NUMBERS,
-    before_dates=_BEFORE_DATES,
-    after_units=_AFTER_UNITS,
-)
+VALUE_RULES = ValueRules(_BEFORE_NUMBERS, _BEFORE_DATES, _AFTER_UNITS)
