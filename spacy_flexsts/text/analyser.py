@@ -11,6 +11,7 @@ from mypy_extensions import mypyc_attr
 
 from .calendar import CalendarReader
 from .compounds import join_compounds
+from .grammar import Grammar
 from .languages.language import ValueRules
 from .lexicon import Lexicon
 from .numbers import NumberReader
@@ -19,7 +20,7 @@ from .quantities import with_units
 from .senses import disambiguate
 from .terms import Annotation, Sentence, Term, Text, Token, Word
 from .tokens import Tokenizer, normalise
-from .value_rules import TEMPERATURES, ValueGrammar
+from .value_rules import TEMPERATURES, value_grammar
 from .wordnet import SenseInventory
 
 MOST_CHARACTERS: Final = 1_000_000
@@ -120,8 +121,8 @@ class Analyser:
     def _reading(self, dictionaries: Dictionaries) -> tuple[Tokenizer, ValueRules]:
         return dictionaries.tokenizer, self._language.value_rules
 
-    def _grammar(self, rules: str) -> ValueGrammar:
-        return ValueGrammar(rules, self._language, lambda norm: self._words(norm)[0])
+    def _grammar(self, rules: str) -> Grammar:
+        return value_grammar(rules, self._language, lambda norm: self._words(norm)[0])
 
     def _words(self, text: str) -> Phrase:
         return [token.word for token in self._tokenize(text)]

@@ -1,16 +1,19 @@
 """What the languages' value rules can match, and the values that they can make."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import Final
 
 from .grammar import Action, Classes, Grammar, parse
 from .languages import Language
+from .languages.language import Unit
 from .quantities import number, ordinal, percentage, written_value
 from .terms import VALUE_KINDS, Word
 
+Units = Mapping[str, Unit]
 TEMPERATURES: Final = """
     <ordinal> c|celsius => number($1) °c
     <ordinal> f|fahrenheit => number($1) °f
@@ -23,57 +26,60 @@ _PLACES: Final = Decimal("0.000001")
 _SHORTEST_ID: Final = 8  # digits
 
 
-class ValueGrammar(Grammar):
-    def __init__(self, rules: str, language: Language, word_of: Callable[[str], Word]) -> None:
-        self._units = language.numerals.units
-        actions: dict[str, Action] = {
-            "number": lambda x: number(_amount(x)),
-            "ordinal": _ordinal,
-            "month": lambda name, month: replace(name, kind="date", lemma=f"--{month}"),
-            "product": lambda x, y: number(_amount(x) * _amount(y)),
-            "ratio": _ratio,
-            "mixed": lambda whole, part: (
-                number(_amount(whole) + _amount(part)) if 0 < _amount(part) < 1 else None
-            ),
-            "cents": lambda whole, part: (
-                number(_amount(whole) + _amount(part) / 100) if _amount(part) < 100 else None
-            ),
-            "slashed": _slashed,
-            "like": _like,
-            "before_hour": _before_hour,
-            "bounded": _bounded,
-            "digits": _digits,
-            "duration": self._duration,
-            "offset": self._offset,
-            "rate": self._rate,
-            "range_start": self._range_start,
-        }
-        super().__init__(parse(rules, _classes(language), language.stop_words), actions, word_of)
+def value_grammar(rules: str, language: Language, word_of: Callable[[str], Word]) -> Grammar:
+    units = language.numerals.units
+    actions: dict[str, Action] = {
+        "number": lambda x: number(_amount(x)),
+        "ordinal": _ordinal,
+        "month": lambda name, month: replace(name, kind="date", lemma=f"--{month}"),
+        "product": lambda x, y: number(_amount(x) * _amount(y)),
+        "ratio": _ratio,
+        "mixed": lambda whole, part: (
+            number(_amount(whole) + _amount(part)) if 0 < _amount(part) < 1 else None
+        ),
+        "cents": lambda whole, part: (
+            number(_amount(whole) + _amount(part) / 100) if _amount(part) < 100 else None
+        ),
+        "slashed": _slashed,
+        "like": _like,
+        "before_hour": _before_hour,
+        "bounded": _bounded,
+        "digits": _digits,
+        "duration": partial(_duration, units),
+        "offset": partial(_offset, units),
+        "rate": partial(_rate, units),
+        "range_start": partial(_range_start, units),
+    }
+    return Grammar(parse(rules, _classes(language), language.stop_words), actions, word_of)
 
-    def _duration(self, first: Word, larger: Word, second: Word, smaller: Word) -> Word | None:
-        """1 hour and 30 minutes, in the smaller unit."""
-        (_, size, base), (_, part, same_base) = self._units[larger.norm], self._units[smaller.norm]
-        if base != same_base or not 0 < _amount(second) * part < size:
-            return None
-        return number(_amount(first) * size / part + _amount(second))
 
-    def _offset(self, sign: str, count: Word | str, period: Word | str) -> Word:
-        """A relative date, such as -2d. It never looks at today's date."""
-        steps = int(sign) * _amount(count)
-        symbol = period if isinstance(period, str) else self._units[period.norm][0]
-        norm = f"{'' if steps < 0 else '+'}{number(steps).norm}{symbol}"
-        # Two weeks ago is 14 days ago, but last week is no one day.
-        is_in_days = symbol == "wk" and steps and not isinstance(count, str)
-        lemma = f"{steps * 7:+}d" if is_in_days else norm
-        return Word.of(norm, "date", lemma=lemma, pos="NUM", weight=0.55)
+def _duration(units: Units, first: Word, larger: Word, second: Word, smaller: Word) -> Word | None:
+    """1 hour and 30 minutes, in the smaller unit."""
+    (_, size, base), (_, part, same_base) = units[larger.norm], units[smaller.norm]
+    if base != same_base or not 0 < _amount(second) * part < size:
+        return None
+    return number(_amount(first) * size / part + _amount(second))
 
-    def _rate(self, period: Word) -> Word:
-        symbol = self._units[period.norm][0]
-        return Word.of(f"/{symbol}", "code", base=period.lemma, pos="NUM", weight=0.5)
 
-    def _range_start(self, first: Word, unit: Word) -> Word:
-        """The 3 of "3 to 5 days" is 3 days."""
-        return number(_amount(first), self._units[unit.norm])
+def _offset(units: Units, sign: str, count: Word | str, period: Word | str) -> Word:
+    """A relative date, such as -2d. It never looks at today's date."""
+    steps = int(sign) * _amount(count)
+    symbol = period if isinstance(period, str) else units[period.norm][0]
+    norm = f"{'' if steps < 0 else '+'}{number(steps).norm}{symbol}"
+    # Two weeks ago is 14 days ago, but last week is no one day.
+    is_in_days = symbol == "wk" and steps and not isinstance(count, str)
+    lemma = f"{steps * 7:+}d" if is_in_days else norm
+    return Word.of(norm, "date", lemma=lemma, pos="NUM", weight=0.55)
+
+
+def _rate(units: Units, period: Word) -> Word:
+    symbol = units[period.norm][0]
+    return Word.of(f"/{symbol}", "code", base=period.lemma, pos="NUM", weight=0.5)
+
+
+def _range_start(units: Units, first: Word, unit: Word) -> Word:
+    """The 3 of "3 to 5 days" is 3 days."""
+    return number(_amount(first), units[unit.norm])
 
 
 def _classes(language: Language) -> Classes:

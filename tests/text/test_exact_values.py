@@ -10,7 +10,7 @@ from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.languages import get_language
 from spacy_flexsts.text.quantities import number
 from spacy_flexsts.text.terms import Token, Word
-from spacy_flexsts.text.value_rules import ValueGrammar
+from spacy_flexsts.text.value_rules import value_grammar
 
 READINGS = """
 en: five dollars and fifty cents; 50 cents => 5.5 dollars 0.5 dollars
@@ -125,5 +125,5 @@ def test_any_jumble_of_values_is_read_with_offsets_into_it(lang, text):
 def test_the_grammars_notation(rules, text, expected):
     words = (number(Decimal(x)) if x.isdigit() else Word.of(x) for x in text.split())
     tokens = [Token(word, i, i + 1) for i, word in enumerate(words)]
-    rewritten = ValueGrammar(rules, get_language("en"), Word.of).rewrite(tokens)
+    rewritten = value_grammar(rules, get_language("en"), Word.of).rewrite(tokens)
     assert [token.word.norm for token in rewritten] == expected.split()
