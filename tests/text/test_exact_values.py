@@ -10,7 +10,7 @@ from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.text.languages import get_language
 from spacy_flexsts.text.quantities import number
 from spacy_flexsts.text.terms import Token, Word
-from spacy_flexsts.text.value_rules import ValueGrammar
+from spacy_flexsts.text.value_rules import value_grammar
 
 READINGS = """
 en: five dollars and fifty cents; 50 cents => 5.5 dollars 0.5 dollars
@@ -28,6 +28,9 @@ pt: cinco reais e cinquenta centavos; dois terços => 5.5 reais 0.666667
 pt: ontem; anteontem; há 3 dias; daqui a 3 dias; semana passada => -1d -2d -3d +3d -1wk
 pt: século XX; capítulo IV; eu vi => século 20 capítulo 4 eu vi
 pt: o vigésimo segundo andar; vinte segundos => 22º andar 20 segundos
+pt: 5 graus abaixo de zero; 5 graus abaixo de 20 => -5 graus 5 graus <20
+en: 5 degrees below zero => -5 degrees
+pt: às 3 menos um quarto => 02:45
 pt: João 3:16; às 3:16 => joão 3:16 03:16
 pt: 30º C; 30º andar => 30 °c 30º andar
 """
@@ -122,5 +125,5 @@ def test_any_jumble_of_values_is_read_with_offsets_into_it(lang, text):
 def test_the_grammars_notation(rules, text, expected):
     words = (number(Decimal(x)) if x.isdigit() else Word.of(x) for x in text.split())
     tokens = [Token(word, i, i + 1) for i, word in enumerate(words)]
-    rewritten = ValueGrammar(rules, get_language("en"), Word.of).rewrite(tokens)
+    rewritten = value_grammar(rules, get_language("en"), Word.of).rewrite(tokens)
     assert [token.word.norm for token in rewritten] == expected.split()
