@@ -48,6 +48,13 @@ def is_near_a_check(text: str) -> bool:
     return any(len(words & other) >= _NEAR * len(words | other) for other in others)
 
 
+@cache
+def courtesies(place: str, lang: str) -> list[str]:
+    """Each "opening", or each "closing"."""
+    rows = (WRITTEN / "courtesies.tsv").read_text("utf-8").splitlines()
+    return [getattr(x, lang) for x in (Line(*row.split("\t")) for row in rows) if x.mark == place]
+
+
 def _groups(folder: str) -> Iterator[list[Line]]:
     for file in sorted((WRITTEN / folder).glob("*.txt")):
         for group in re.split(r"\n\s*\n", file.read_text("utf-8").strip()):

@@ -22,27 +22,36 @@ _FIRST = {"families": 40, "claims": 7, "written": 14, "messages": 3, "edits": 6,
 _FIRST |= {"assin": 7, "assin_2": 4, "inferbr": 7, "inferences": 2, "rewrites": 1, "scored": 2}
 _LATER = {"families": 42, "neighbours": 14, "claims": 11, "written": 2, "messages": 3, "edits": 3}
 _LATER |= {"paws": 6, "assin": 5, "assin_2": 4, "inferbr": 5, "inferences": 3, "scored": 2}
+_LAST = _LATER | {"families": 40, "neighbours": 11, "messages": 5, "edits": 4, "near_misses": 4}
 ROUNDS = (
     Round("first", _FIRST, 48_000, (9e-5, 7e-5)),
     Round("second", _LATER, 84_000, (8e-5, 4e-5), units=1_216),
+    Round("third", _LAST, 40_000, (5e-5, 3.5e-5)),
 )
 
 
 def main(share: float = 1.0, checkpoints: Path = Path("training/judge")) -> None:
     """`share` shortens every round, for a trial."""
-    model = rebuilt_model()
+    model, checkpoints = (
+        rebuilt_model(),
+        checkpoints / f"share-{share}" if share < 1 else checkpoints,
+    )
     pt, en = model.knowledge("pt"), model.knowledge("en")
     written = texts.written("messages") + texts.written("terms") + texts.written_translations()
     translations = mixtures(pt, en, texts.translations() + written)
     entries = choose_entries(AutoTokenizer.from_pretrained(BASE).get_vocab(), pt, en, translations)
     vocabulary, network = Vocabulary(entries.pieces, entries.portuguese), Network(entries)
     for plan in ROUNDS:
-        random = Random(plan.name)
+        checkpoint, random = checkpoints / f"{plan.name}.pt", Random(plan.name)
+        if checkpoint.with_suffix(".done").exists():
+            network.restore(torch.load(checkpoint)["network"])
+            continue
         torch.manual_seed(0)
         drawn = Sources(model, random).draw(plan.shares, round(share * plan.examples))
         parts = in_parts([example for _, example in drawn], model, vocabulary, random)
-        for line in train(network, parts, plan, checkpoints / f"{plan.name}.pt"):
+        for line in train(network, parts, plan, checkpoint):
             print(line, flush=True)
+        checkpoint.with_suffix(".done").touch()
     write_bytes(model.path("judge.npz"), pack("judge", network.exported()))
 
 

@@ -110,6 +110,18 @@ class Sources:
             maker = Maker(self._model.knowledge(lang), sentences, self._random)
             yield from self._own(lang, maker.pairs(6_000))
 
+    def near_misses(self) -> Iterator[Example]:
+        """Two wordings of one meaning, in one of which a word that both had is exchanged."""
+        random = self._random
+        makers = {lang: Maker(self._model.knowledge(lang), [], random) for lang in CODES}
+        for family in self._families:
+            alike, lang = [x for x in family if x.mark == "a"], random.choice(("pt", *CODES))
+            a, b = (getattr(line, lang) for line in random.sample(alike * 2, 2))
+            changed = makers[lang].with_a_sibling(b)
+            gone = set(b.lower().split()) - set((changed or b).lower().split())
+            if changed and gone and gone <= set(a.lower().split()):
+                yield Example(a, changed, APART, (lang, lang))
+
     def paws(self) -> Iterator[Example]:
         """Its look-alikes hold the same words, so neither says less."""
         return (x if x.allowed == SAME else x._replace(allowed=APART) for x in self._public("PAWS"))

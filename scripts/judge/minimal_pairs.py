@@ -26,6 +26,7 @@ APART = ("contradicts", "different")
 NOT_SAME = ("entails", "entailed", "contradicts", "different")
 Example = tuple[str, str, tuple[str, ...]]
 """Two texts, and the relations that may hold between them."""
+_ENDINGS = ("ar ei ou aram arei".split(), "er i eu eram erei".split(), "ir i iu iram irei".split())
 _OPEN = ("NOUN", "VERB", "ADJ", "ADV", "name", "word")
 
 
@@ -56,6 +57,7 @@ class Maker:
             (self.any_other_word, APART, 3),
             (self.other_small_word, NOT_SAME, 6),
             (self.other_tense, APART, 2),
+            (self.other_person_or_tense, APART, 4),
             (self.negated, ("contradicts",), 3),
             (self.swapped, APART, 2),
             (self.unrelated, ("different",), 2),
@@ -122,6 +124,18 @@ class Maker:
 
     def other_tense(self, text: str, items: list[Item]) -> str | None:
         return self._exchanged(text, self._book.tenses)
+
+    def other_person_or_tense(self, text: str, items: list[Item]) -> str | None:
+        """In Portuguese, only a regular verb's ending may tell who did it, and when."""
+        for endings in _ENDINGS if self.knowledge.lang == "pt" else ():
+            for term in (item.term for item in items if item.word_class == "VERB"):
+                forms = [term.lemma[:-2] + ending for ending in endings[1:]]
+                if term.lemma.endswith(endings[0]) and term.norm in forms:
+                    return _replaced(text, term, self.random.choice(forms))
+        return None
+
+    def with_a_sibling(self, text: str) -> str | None:
+        return self.other_of_its_kind(text, self._items(text))
 
     def reworded(self, text: str, items: list[Item]) -> str | None:
         if self.random.random() < 0.25:

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..compare import rules
 from ..compare.comparison import Comparison
-from ..compare.conflicts.conflict import OF_VALUES
 from ..compare.partners import partner_pairs
 from ..compare.passages import cut
 from ..compare.scorer import Scorer
@@ -16,6 +15,7 @@ from ..storage import Array
 from ..text.sameness import sentence_reading
 from ..text.terms import Sentence, Text
 from . import limits
+from .weighing import is_of_values
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Claim:
         """The candidate that gives another value for the very thing that the claim gives one for."""
         weights = np.array([word.weight for word in self._sentence.words])
         disputed = {
-            place: {term.start for c in each.conflicts() if c.kind in OF_VALUES for term in c.a}
+            place: {term.start for c in each.conflicts() if is_of_values(c) for term in c.a}
             for place, each in self.candidates.items()
         }
         for at, term in enumerate(self._sentence):

@@ -45,9 +45,17 @@ class _Case:
         """Of all that the texts do not share, if the judge can read that at once."""
         if self.is_simple or is_copy(self.comparison):
             return self.comparison
-        a, b = map(extract, self.parts, self.own)
+        own_a, own_b = self.own
+        if not ((own_a or own_b) and (self.copied[0] or (own_a and own_b))):
+            return None
+        if not (
+            own_a and own_b
+        ):  # Only beside a shared sentence can a greeting be told from a fact.
+            i, j = next(iter(self.copied[0].items()))
+            own_a, own_b = [*own_a, i], [*own_b, j]
+        a, b = map(extract, self.parts, (own_a, own_b))
         is_short = total_length(a.sentences + b.sentences) <= limits.LONGEST_READING
-        if not (is_short and a.sentences and b.sentences):
+        if not is_short:
             return None
         return next(self._scorer.compare([(a, b)])) if any(self.copied) else self.comparison
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..compare.comparison import Comparison
-from ..compare.conflicts.conflict import OF_VALUES
+from ..compare.conflicts.conflict import OF_VALUES, Conflict
 from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
 from ..text.sameness import is_retyped
 from ..text.tables import Tables
-from ..text.terms import Text
+from ..text.terms import BOUNDS, Text
 from . import limits
 from .judge import Judge
 from .labels import CONTRADICTS, DIFFERENT, EQUIVALENT, LABELS, SWAPPED
@@ -80,8 +80,17 @@ def is_unrelated(comparison: Comparison) -> bool:
     )
 
 
+def is_of_values(conflict: Conflict) -> bool:
+    """A bound on one side alone may be worded otherwise on the other: at least 8, the minimum is 8."""
+    if conflict.kind == "bound":
+        return all(term.norm[0] in BOUNDS for term in conflict.a + conflict.b)
+    if conflict.kind in ("name", "substitution"):  # A lone letter is an id, as in vitamin A.
+        return all(len(term.norm) == 1 for term in conflict.a + conflict.b)
+    return conflict.kind in OF_VALUES or conflict.kind == "symbol"
+
+
 def has_value_conflict(comparison: Comparison) -> bool:
-    return any(each.kind in OF_VALUES for each in comparison.measured.conflicts())
+    return any(map(is_of_values, comparison.measured.conflicts()))
 
 
 def vetoed(chances: Array) -> Array:

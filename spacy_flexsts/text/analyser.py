@@ -31,7 +31,7 @@ _CHOICES: Final = {
     "senses": ("first", "context"),
 }
 _LABEL: Final = re.compile(
-    r" ((?<=[a-zà-ú] )[A-Z]{1,4}\b(?! [A-Z])|(?<=\d )(?:[AEO]\b(?! [A-Z\d])|[aeo](?=[,.;]|$)))"
+    r" ((?<=[a-zà-ú] )[A-Z]{1,4}\b(?! [A-Z])|(?<=\d )(?:[A-HJ-Z]\b(?! [A-Z\d])|[aeo](?=[,.;]|$)))"
 )
 
 
@@ -148,13 +148,22 @@ class Analyser:
         return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
-        """A stop word is a name in capitals amid lower case, or after a number: fase A, 52 A."""
+        """A stop word in capitals amid lower case is a name, and a number's letter makes a code."""
         labels = {match.span(1) for match in _LABEL.finditer(text)}
-        found = list(tokens)
-        for i, token in enumerate(tokens):
+        found: list[Token] = []
+        for token in tokens:
             norm, start, end = token.word.norm, token.start, token.end
-            if (start, end) in labels and norm == text[start:end].lower() in self._stop_words:
-                found[i] = token.read_as(Word.of(norm, lemma=norm.upper(), pos="PROPN", weight=0.6))
+            is_label = (start, end) in labels and token.word.kind == "word"
+            if is_label and found and found[-1].word.norm.isdecimal() and len(norm) == 1:
+                number = found.pop()  # 52 A is 52A
+                token = Token(
+                    Word.of(number.word.norm + norm, "code", pos="NUM", weight=0.7),
+                    number.start,
+                    end,
+                )
+            elif is_label and norm == text[start:end].lower() in self._stop_words:
+                token = token.read_as(Word.of(norm, lemma=norm.upper(), pos="PROPN", weight=0.6))
+            found.append(token)
         return found
 
     def __call__(self, text: str, annotations: tuple[Annotation, ...] = ()) -> Text:
