@@ -10,7 +10,7 @@ from spacy_flexsts.compare.comparison import Comparison
 from spacy_flexsts.compare.scorer import Scorer
 from spacy_flexsts.learn.relation_fitting import Examples, examples_of, fit_layer
 from spacy_flexsts.model import Model
-from spacy_flexsts.relate.labels import LABELS
+from spacy_flexsts.relate.labels import EQUIVALENT, LABELS
 from spacy_flexsts.relate.last_layer import INPUT_NAMES, LastLayer
 from spacy_flexsts.relate.relator import Relator
 from spacy_flexsts.relate.weighing import Weigher
@@ -26,8 +26,9 @@ from .rebuilt import rebuilt_model, tables_for, write_parameters
 _SHARES = {"families": 30, "neighbours": 10, "claims": 8, "written": 3, "messages": 2, "edits": 4}
 _SHARES |= {"paws": 5, "assin": 4, "assin_2": 4, "inferbr": 5, "inferences": 2}
 _PAIRS = 7_700
-_STIFFNESS = {"judge": 10, "conflict": 3}
-_USUAL_STIFFNESS = 300
+_STIFFNESS = {"judge": 10, "conflict": 10}
+_USUAL_STIFFNESS = 100
+_REAL_REPEATS = 4  # Real messages are a small share of the pairs, and what users have.
 
 
 def relator_of(model: Model) -> Relator:
@@ -46,11 +47,25 @@ def layer_examples(model: Model, examples: Sequence[Example]) -> Examples:
     return examples_of(relator_of(model), compared(model, examples), allowed)
 
 
+def training_examples(model: Model) -> Examples:
+    drawn = list(Sources(model, Random(0), for_layer=True).draw(_SHARES, _PAIRS))
+    real, others = (
+        layer_examples(model, [each for name, each in drawn if (name == "neighbours") == is_real])
+        for is_real in (True, False)
+    )
+    return Examples(*map(np.concatenate, zip(others, *[real] * _REAL_REPEATS, strict=True)))
+
+
 def fitted_layer(examples: Examples) -> LastLayer:
     """It starts from the judge's own answer, which the other inputs must earn a change to."""
     passed_on = np.eye(len(INPUT_NAMES), len(LABELS))
     stiffness = [_STIFFNESS.get(name.split(":")[0], _USUAL_STIFFNESS) for name in INPUT_NAMES]
-    change = fit_layer(examples, examples.inputs @ passed_on, np.array(stiffness))
+    highest = np.full(passed_on.shape, np.inf)
+    is_conflict = [name.startswith("conflict:") for name in INPUT_NAMES]
+    highest[is_conflict, EQUIVALENT] = (
+        0  # However few its examples, no conflict speaks for a merge.
+    )
+    change = fit_layer(examples, examples.inputs @ passed_on, np.array(stiffness), highest)
     bias = change.bias + change.means @ passed_on
     return LastLayer(INPUT_NAMES, change.means, change.weights + passed_on, bias)
 
@@ -74,8 +89,7 @@ def refresh_probes(model: Model) -> None:
 
 def main() -> None:
     model = rebuilt_model()
-    drawn = Sources(model, Random(0), for_layer=True).draw(_SHARES, _PAIRS)
-    layer = fitted_layer(layer_examples(model, [example for _, example in drawn]))
+    layer = fitted_layer(training_examples(model))
     write_parameters(model.path("last-layer.json"), layer.state())
     refresh_probes(model)
 

@@ -23,7 +23,7 @@ from .written_text import checks
 
 _BY_CLOSENESS = ("different", "entails", "equivalent")
 _WRONG_MERGES = 0.04  # A peer gets the lowest threshold that keeps them to this share.
-_QUORA_PAIRS = 2_000
+_QUORA_STEP = 4  # One pair in so many is judged.
 PEERS = {"MiniLM": peers.minilm, "NLI": peers.nli_both_ways}
 Check = tuple[str, str, str, bool]  # the language, the texts, and whether they mean the same
 app = typer.Typer()
@@ -82,7 +82,7 @@ def pairs(with_peers: bool = True) -> None:
             merged[peer] = scores > np.quantile(scores[~is_same], 1 - _WRONG_MERGES)
         for kind, chosen in (("same", is_same), ("differ", ~is_same)):
             table[f"{name}: {kind}"] = {key: float(x[chosen].mean()) for key, x in merged.items()}
-    quora = [line.split("\t") for line in tasks.lines("quora/dev.txt")[:_QUORA_PAIRS]]
+    quora = [line.split("\t") for line in tasks.lines("quora/dev.txt")[::_QUORA_STEP]]
     scorers: dict[str, Callable[[peers.Pairs], Array]] = {"bare": _equivalence}
     table["Quora dev: AUC"] = {
         name: roc_auc_score([int(row[2]) for row in quora], score([(a, b) for a, b, _ in quora]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import logsumexp, softmax
 from sklearn.model_selection import KFold
 
@@ -64,10 +64,12 @@ def examples_of(relator: Relator, comparisons: Iterable[Comparison], allowed: Ar
     return Examples(np.concatenate(inputs), np.reshape(kept, (-1, len(LABELS))))
 
 
-def fit_layer(examples: Examples, start: Array, stiffness: float | Array) -> LastLayer:
+def fit_layer(
+    examples: Examples, start: Array, stiffness: float | Array, highest: Array | None = None
+) -> LastLayer:
     """The layer whose logits, added to `start`, best raise the chance of what is allowed.
 
-    `stiffness` holds the weights near 0, for all inputs or for each.
+    `stiffness` holds the weights near 0, for all inputs or for each. `highest` bounds them.
     """
     means, spread = examples.inputs.mean(axis=0), examples.inputs.std(axis=0) + 0.1
     x = np.column_stack([(examples.inputs - means) / spread, np.ones(len(start))])
@@ -82,7 +84,11 @@ def fit_layer(examples: Examples, start: Array, stiffness: float | Array) -> Las
         total = len(x) * loss(logits, examples.allowed) + np.sum(penalty * weights**2) / 2
         return total, (x.T @ errors + penalty * weights).ravel()
 
-    flat = minimize(cost, np.zeros(x.shape[1] * len(LABELS)), jac=True, method="L-BFGS-B").x
+    bounds = np.full((x.shape[1], len(LABELS)), np.inf)
+    bounds[:-1] = np.inf if highest is None else highest
+    flat = minimize(
+        cost, np.zeros(bounds.size), jac=True, method="L-BFGS-B", bounds=Bounds(ub=bounds.ravel())
+    ).x
     weights = flat.reshape(-1, len(LABELS))
     return LastLayer(INPUT_NAMES, means, weights[:-1] / spread[:, None], weights[-1])
 
