@@ -68,9 +68,9 @@ def _alike_in_meaning(
     bags = collection.stems.matrix(rows)
     bags.data *= collection.rarity(collection.stems.holders.values[bags.indices]).astype(np.float32)
     totals, values = bags.sum(axis=1), collection.values.values[slots]
-    least_cosine = limits.LEAST_COSINE
-    if len(slots) > limits.MANY:
-        least, least_cosine = least + limits.CHANCE_LIKENESS, least_cosine + limits.CHANCE_LIKENESS
+    shift = limits.CHANCE_LIKENESS * (len(slots) > limits.MANY)
+    shift -= limits.FAINT_LIKENESS * (len(slots) <= limits.FEW)
+    least, least_cosine = least + shift, limits.LEAST_COSINE + shift
     found = [(np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
     for own, other in _proposed(collection, rows, bags):
         shared = bags[own].minimum(bags[other]).sum(axis=1)

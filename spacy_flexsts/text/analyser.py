@@ -25,6 +25,8 @@ from .wordnet import SenseInventory
 
 MOST_CHARACTERS: Final = 1_000_000
 """The longest text, which is also spaCy's default limit."""
+MOST_TOKENS: Final = 300_000
+"""Prose of that length has about 200,000."""
 _CHOICES: Final = {
     "decimal_mark": (",", "."),
     "date_order": ("DMY", "MDY"),
@@ -170,6 +172,11 @@ class Analyser:
         check_length(text)
         source, text = text, self._tokenize.readable(text)
         written = self._tokenize(text)
+        if len(written) > MOST_TOKENS:
+            raise ValueError(
+                f"A text has {len(written):,} words and symbols, and the limit is {MOST_TOKENS:,}. "
+                "Split it into parts."
+            )
         tokens = self._normalised(text, written)
         if self._settings.glossary:
             tokens = self._glossary(tokens, [glossary_key(token.word) for token in tokens])

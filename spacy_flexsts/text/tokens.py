@@ -18,10 +18,12 @@ PARAGRAPH: Final = "¶"
 _STOPS: Final = frozenset({".", "!", "?", "..."})
 _INVISIBLE: Final = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
 _PART: Final = rf"[\w\u0300-\u036f{_INVISIBLE}]*+"
-# Every repetition is possessive or bounded, so the scan is linear in the text.
+# Every repetition is possessive or bounded, so the scan is linear in the text. A long run of
+# symbols is one token, since as many terms as characters would take minutes to compare.
 _TOKEN: Final = re.compile(
     rf"""
       (?P<ruled>[^\w\s]{{1,2}}?)(?P=ruled){{16,}}+
+    | [^\w\s]{{24,}}+
     | (?<![\w)%])[-−]?[.,]?(?<![\w.,][.,])\d{_PART}(?:[-.,:/]\d{_PART}|\.[ºª])*+
     | (?:https?://|www\.)[^\s<>"]*[\w/]
     | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
