@@ -28,6 +28,8 @@ _SHARES |= {"paws": 5, "assin": 4, "assin_2": 4, "inferbr": 5, "inferences": 2}
 _PAIRS = 7_700
 _STIFFNESS = {"judge": 10, "conflict": 10}
 _USUAL_STIFFNESS = 100
+_LEAST_COSTS = {"name": 3, "modal": 1, "quantifier": 1, "direction": 1, "tense": 1, "antonym": 1}
+"""In logits of `equivalent`. The pairs hold too few of these conflicts to learn what they cost."""
 _REAL_REPEATS = 4  # Real messages are a small share of the pairs, and what users have.
 
 
@@ -61,10 +63,9 @@ def fitted_layer(examples: Examples) -> LastLayer:
     passed_on = np.eye(len(INPUT_NAMES), len(LABELS))
     stiffness = [_STIFFNESS.get(name.split(":")[0], _USUAL_STIFFNESS) for name in INPUT_NAMES]
     highest = np.full(passed_on.shape, np.inf)
-    is_conflict = [name.startswith("conflict:") for name in INPUT_NAMES]
-    highest[is_conflict, EQUIVALENT] = (
-        0  # However few its examples, no conflict speaks for a merge.
-    )
+    for row, (family, kind) in enumerate(name.split(": ") for name in INPUT_NAMES):
+        if family == "conflict":
+            highest[row, EQUIVALENT] = -_LEAST_COSTS.get(kind, 0)
     change = fit_layer(examples, examples.inputs @ passed_on, np.array(stiffness), highest)
     bias = change.bias + change.means @ passed_on
     return LastLayer(INPUT_NAMES, change.means, change.weights + passed_on, bias)

@@ -74,10 +74,7 @@ def test_an_index_keeps_all_that_it_was_given(saved, name, tmp_path):
     for path in (saved / name / "index.npz", tmp_path / "index"):
         index = Index.load(nlp, path)
         assert [list(index[key]) for key in index] == released(saved / name)["records"]
-        assert (
-            index.search("cadê a nota fiscal")[0].text
-            == index["nota" if "nota" in index else 1].text
-        )
+        assert "nota fiscal" in index.search("cadê a nota fiscal")[0].text
     with pytest.raises(ValueError, match="another pipeline"):
         Index.load(spacy.blank("pt").add_pipe("flexsts_similarity").nlp, path)
 

@@ -27,7 +27,7 @@ ROUNDS = (
     Round("first", _FIRST, 48_000, (9e-5, 7e-5)),
     Round("second", _LATER, 84_000, (8e-5, 4e-5), units=1_216),
     Round("third", _LAST, 40_000, (5e-5, 3.5e-5)),
-    Round("fourth", _LAST | {"neighbours": 14}, 48_000, (3.5e-5, 0)),
+    Round("fourth", _LAST | {"neighbours": 14, "obligations": 2}, 48_000, (3.5e-5, 0)),
 )
 
 

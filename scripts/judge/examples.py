@@ -122,6 +122,17 @@ class Sources:
             if changed and gone and gone <= set(a.lower().split()):
                 yield Example(a, changed, APART, (lang, lang))
 
+    def obligations(self) -> Iterator[Example]:
+        """In a statement, what must be done is not what may or need not be."""
+        lines = [x for group in self._families + groups("claims") for x in group if "?" not in x.en]
+        for lang in CODES:
+            maker = Maker(self._model.knowledge(lang), [], self._random)
+            stated = (
+                getattr(x, lang) for x in lines if x.en.endswith(".") and " I " not in f" {x.en}"
+            )
+            changed = ((text, maker.with_another_modal(text)) for text in stated)
+            yield from self._own(lang, ((a, b, NOT_SAME) for a, b in changed if b))
+
     def paws(self) -> Iterator[Example]:
         """Its look-alikes hold the same words, so neither says less."""
         return (x if x.allowed == SAME else x._replace(allowed=APART) for x in self._public("PAWS"))

@@ -134,6 +134,9 @@ class Maker:
                     return _replaced(text, term, self.random.choice(forms))
         return None
 
+    def with_another_modal(self, text: str) -> str | None:
+        return self._exchanged(text, self._book.modals)
+
     def with_a_sibling(self, text: str) -> str | None:
         return self.other_of_its_kind(text, self._items(text))
 

@@ -9,6 +9,7 @@ class Phrasebook(NamedTuple):
     joiner: str
     contrasts: Groups  # the members of a group mean different things
     tenses: Groups
+    modals: Groups
     denials: Groups
     rewordings: Groups  # the members of a group mean the same
     values: Groups  # the same, with {} for a digit
@@ -36,6 +37,10 @@ PHRASEBOOKS = {
             is, was, will be; are, were, will be; am, was, will be; has been, will be; do, did,
             will;
             does, did, will; have, had, will have; can, was able to
+        """),
+        modals=_groups("""
+            must, may; must, can; shall, may; will, may; must not, need not; must not, do not have to;
+            cannot, need not; can't, doesn't have to; has to, is allowed to; should, might
         """),
         denials=_groups("""
             is, is not; are, are not; was, was not; can, can not; will, will not; i, i never; do, do
@@ -86,6 +91,10 @@ PHRASEBOOKS = {
             é, era, será; foi, será; são, eram, serão; foram, serão; está, estava, estará;
             estou, estava, estarei; tem, tinha, terá; tenho, tive, terei; fez, fará, faz; vai, foi;
             quero, quis; há, houve, haverá; gosto, gostava; sabe, sabia; disse, dirá
+        """),
+        modals=_groups("""
+            deve, pode; devem, podem; deverá, poderá; deverão, poderão; precisa, pode;
+            não pode, não precisa; não deve, não precisa; não podem, não precisam; vai, pode
         """),
         denials=_groups("""
             é, não é; está, não está; tem, não tem; eu, eu não; você, você não; ele, ele nunca; foi,

@@ -85,7 +85,7 @@ def fit_layer(
         return total, (x.T @ errors + penalty * weights).ravel()
 
     bounds = np.full((x.shape[1], len(LABELS)), np.inf)
-    bounds[:-1] = np.inf if highest is None else highest
+    bounds[:-1] = np.inf if highest is None else highest * spread[:, None]
     flat = minimize(
         cost, np.zeros(bounds.size), jac=True, method="L-BFGS-B", bounds=Bounds(ub=bounds.ravel())
     ).x

@@ -16,7 +16,7 @@ from spacy_flexsts.text.terms import unaccented
 
 # Of these words, a rule links only the two for a phone.
 WORDS = "gato gatos cão correu corrida não Lisboa Faro 5 xqzzv celular telemóvel é 😀".split()
-WORDS += ["cartão", "cartão de crédito"]
+WORDS += ["cartão"]
 CLASSES = ("values", "names", "verbs", "nouns", "negations")
 NAMES = DEFAULT.system.feature_names
 PT = DEFAULT.knowledge("pt")

@@ -4,6 +4,7 @@ from .language import ValueRules
 
 _BEFORE_NUMBERS = """
     & => and
+    thank you => thanks
     i would like|want to know|ask|find out? (how|what|when|where|why|who|if|whether) => $1
     can|could|would you tell|show me (how|what|when|where|why|who|if|whether) => $1
     would like => want
