@@ -19,7 +19,7 @@ LETTERS_A_TYPO: Final = 10  # the fewest
 
 # Judging. It costs fifty comparisons, so each further candidate of a text must be closer.
 JUDGED_FROM: Final = (0.15, 0.82, 0.9)  # the least score of the first, the second and the third
-LEAST_SURE: Final = 0.8  # the chance of being equivalent: a wrong merge costs more than a miss
+LEAST_SURE: Final = 0.86  # the chance of being equivalent: a wrong merge costs more than a miss
 USUAL_THRESHOLD: Final = 0.8  # of the score, for a system without relations
 MEMBERS_CHECKED: Final = 8  # of a cluster, for a conflict with a text that would join it
 
