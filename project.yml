@@ -65,6 +65,7 @@ commands:
       - "python -m scripts.helpdesk match"
       - "python -m scripts.helpdesk match --full"
       - "python -m scripts.helpdesk scope"
+      - "python -m scripts.helpdesk confidence"
       - "python -m scripts.helpdesk adapt"
 
   - name: strategies

@@ -3,15 +3,18 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import typer
+from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from spacy_flexsts import Index
 from spacy_flexsts.pipeline.similarity_component import similarity_of
+from spacy_flexsts.storage import Array
 
 from . import peers, practice, tasks
 from .builders.teacher import ENGLISH_TEACHER
@@ -120,6 +123,57 @@ def scope(split: str = "test") -> None:
         name: {"AUC": float(roc_auc_score(is_inside, each))} for name, each in sureness.items()
     }
     publish("helpdesk-scope", table, f"In scope against out of scope, on {split}")
+
+
+def _answers(task: Task) -> tuple[Array, Array]:
+    """For each query, the best confidence, and whether that label is right."""
+    found = index_of(task).match(_columns(task.queries)[0], k=1)
+    is_right = [bool(x) and x[0].label == y for x, (_, y) in zip(found, task.queries, strict=True)]
+    return np.array([each[0].confidence if each else 0 for each in found]), np.array(is_right)
+
+
+@app.command()
+def confidence(
+    split: str = "test", every: int = 1, plot: Path = Path("docs/images/reliability.png")
+) -> None:
+    """With one phrasing a label, on one query in `every`. The plot is of both kinds of FAQ."""
+    table, curves = {}, {}
+    for name, make in INTENT_TASKS.items():
+        lang, indexed, queries = make(split)
+        first = [(text, label) for label, text in {y: x for x, y in reversed(indexed)}.items()]
+        task, kept = Task(lang, first, queries[::every]), {label for _, label in first[::2]}
+        chatter = tasks.lines(f"text/common-voice/{lang}.sentence-collector.txt")[::100][:200]
+        sure, is_right = _answers(task)
+        halved = _answers(task._replace(indexed=first[::2]))
+        of_none: list[Any] = [(text, None) for text in chatter]
+        beside_none, _ = _answers(task._replace(indexed=first + of_none))
+        is_missing = np.array([label not in kept for _, label in task.queries])
+        table[name] = {
+            "confidence less accuracy, from 0.7": float((sure - is_right)[sure >= 0.7].mean()),
+            "entry removed, answered at 0.7": float(np.mean(halved[0][is_missing] >= 0.7)),
+            "right at 0.5": float(np.mean(is_right & (sure >= 0.5))),
+            "kept beside None texts": float(np.mean(beside_none[sure >= 0.5] >= 0.5)),
+        }
+        curves[name] = {"Every entry is there": (sure, is_right), "Half are removed": halved}
+    publish("helpdesk-confidence", table, f"One phrasing a label, on {split}")
+    _plot_reliability(curves, plot)
+
+
+def _plot_reliability(curves: dict[str, dict[str, tuple[Array, Array]]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 4), layout="constrained")
+    panels = figure.subplots(1, 2, sharey=True)
+    for name, cases in curves.items():
+        for axes, (title, (sure, is_right)) in zip(panels, cases.items(), strict=True):
+            shares, means = calibration_curve(is_right, sure, n_bins=10, strategy="quantile")
+            axes.plot(means, shares, marker="o", label=name)
+            axes.set(title=title, xlabel="confidence", xlim=(0, 1), ylim=(0, 1))
+    for axes in panels:
+        axes.axline((0, 0), slope=1, color="grey", linestyle=":")
+    panels[0].set_ylabel("share of right answers")
+    panels[0].legend()
+    figure.savefig(path, dpi=110)
 
 
 @app.command()

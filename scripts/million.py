@@ -73,12 +73,13 @@ def _milliseconds(work: Callable[[str], Any], queries: Sequence[str]) -> float:
 
 def _exhaustive_best(index: Index, query: str) -> float:
     """Guess the score of every text, with no graph or posting list, and work out the likeliest."""
-    ranker = index._ranker
+    ranker = index._searcher.ranker(index._collection)
     (asked,) = ranker.queries([ranker.analysed(query)])
     blocks = np.array_split(np.arange(len(ranker.collection.vectors)), len(index) // 20_000 + 1)
     parts = (ranker.guesses(asked, rows) for rows in blocks)
     guesses = Guesses(*map(np.concatenate, zip(*parts, strict=True)))
-    (scores,) = ranker.scores([asked], [guesses.take(top(guesses.expected, _RESCORED))])
+    likeliest = guesses.take(top(guesses.expected, _RESCORED))
+    scores = likeliest.scores(next(ranker.compared([asked], [likeliest])))
     return float(scores.max(initial=0))
 
 

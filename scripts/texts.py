@@ -16,6 +16,7 @@ from .entailment import SETS, held_out_keys, rows_of
 from .written_text import WRITTEN, groups, is_near_a_check
 
 Translation = tuple[str, str]  # Portuguese, then English
+INDUSTRIES = ("airline", "fastfood", "finance", "insurance", "media", "software")
 
 
 class Source(NamedTuple):
@@ -129,11 +130,13 @@ def _portuguese_sources() -> list[Source]:
     ]
 
 
+def turns(industry: str) -> Iterator[dict[str, str]]:
+    """What MultiDoGO's customers said."""
+    return _tabbed(f"multidogo/{industry}.train.tsv")
+
+
 def _english_sources() -> list[Source]:
-    industries = ("airline", "fastfood", "finance", "insurance", "media", "software")
-    customers = (
-        [row["utterance"] for row in _tabbed(f"multidogo/{each}.train.tsv")] for each in industries
-    )
+    customers = ([row["utterance"] for row in turns(each)] for each in INDUSTRIES)
     calls = ("development", "test-banking", "test-finance")
     called = (
         json.loads(line)["utterance"] for c in calls for line in _lines(f"dstc11-intents/{c}.jsonl")

@@ -44,6 +44,11 @@ class Model:
         return LastLayer.from_state(self._parameters("last-layer.json"))
 
     @cached_property
+    def confidence(self) -> State:
+        """The weights of a match's confidence, by factor and by feature."""
+        return self._parameters("confidence.json")
+
+    @cached_property
     def checksum(self) -> str:
         """The SHA-256 of the files that an index's vectors and stems come from."""
         digest = hashlib.sha256()

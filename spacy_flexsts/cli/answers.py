@@ -20,7 +20,14 @@ def trials_of(index: "Index", file: Path | None, options: "Options") -> "list[Tr
     if file is None:
         if not labels:
             raise ValueError("This index has no labels, so give a file of queries with their ids.")
-        return index.trials()
+        trials = index.trials()
+        if all(each.wanted is None for each in trials):
+            raise ValueError(
+                "Each entry of this index has one phrasing, so no text can be tried against the "
+                "rest. Give a file of queries with their labels after the index's name, or index "
+                "a second phrasing of some entries."
+            )
+        return trials
     known = {str(key): key for key in labels or index if key is not None}
     answers = read_answers(file, options, known)
     named = list(dict.fromkeys(key for _, key in answers if key))

@@ -16,6 +16,7 @@ from typing import Any
 import typer
 
 from ..io.guard import check_file, check_folder
+from ..storage import check_writable
 from .console import note
 from .options import VECTOR_SUFFIXES, OutputFolder, OutputVectors
 
@@ -57,6 +58,7 @@ def _guard_outputs(given: Mapping[str, Any], output_type: Any) -> None:
     listed = (value if isinstance(value, list) else [value] for value in read)
     inputs = [path for paths in listed for path in paths if isinstance(path, Path)]
     for path in filter(None, map(given.get, _OUTPUTS)):
+        check_writable(path)
         is_vectors_folder = (
             output_type is OutputVectors and path.suffix.lower() not in VECTOR_SUFFIXES
         )

@@ -1,22 +1,18 @@
 """Which earlier text a text duplicates, found with as few calls to the judge as will do."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..batching import batches
-from ..compare.comparison import Comparison, TextPair
+from ..compare.comparison import Comparison
 from ..compare.conflicts.conflict import CONFLICT_KINDS, OF_VALUES
 from ..compare.scorer import Scorer
 from ..memo import Memo
 from ..relate.relator import Relator
-from ..text.sameness import sentence_reading
 from ..text.terms import Text
 from . import merge_limits as limits
-
-_FEWEST_SHARING = 4  # texts, for a sentence to be the collection's
-Boilerplate = frozenset[tuple[str, ...]]
+from .boilerplate import Boilerplate, own_parts
 
 # Why a pair is not merged, in the words of the review page.
 BLOCKED = "They conflict"
@@ -79,11 +75,12 @@ class Criterion:
         newcomers: Sequence[Newcomer],
     ) -> list[list[Pair]]:
         """Each one's pairs, by slots, the most promising first. Those that match are `merged`."""
-        compared = scorer.compare(
-            self._own_parts(analysed[other], analysed[each.text])
+        texts = (
+            own_parts(other, each.text, self.boilerplate)
             for each in newcomers
             for other in (each.survivors | each.members).values()
         )
+        compared = scorer.compare((analysed[a], analysed[b]) for a, b in texts)
         found, queues = [], []
         for each in newcomers:
             comparisons = {j: next(compared) for j in each.survivors | each.members}
@@ -110,20 +107,6 @@ class Criterion:
             return Pair(a, b, score, kinds, merged=False, obstacle=BLOCKED)
         is_match = self.threshold is not None and score >= self.threshold
         return Pair(a, b, score, kinds, is_match, obstacle="" if is_match else UNSURE)
-
-    def _own_parts(self, a: Text, b: Text) -> TextPair:
-        """However common a sentence is, it counts if only one of the two texts has it."""
-        if not self.boilerplate:
-            return a, b
-        shared = self.boilerplate.intersection(
-            *(map(sentence_reading, text.sentences) for text in (a, b))
-        )
-
-        def own_part(text: Text) -> Text:
-            own = tuple(s for s in text.sentences if sentence_reading(s) not in shared)
-            return replace(text, sentences=own or text.sentences)
-
-        return own_part(a), own_part(b)
 
 
 def newcomer_batches(newcomers: Iterable[Newcomer]) -> Iterator[list[Newcomer]]:
@@ -161,11 +144,3 @@ def _judge_until_matched(
             if chance >= limits.LEAST_SURE:
                 found[row][j] = found[row][j]._replace(merged=True, obstacle="")
                 queues[row].clear()
-
-
-def boilerplate_of(sample: Iterable[Text]) -> Boilerplate:
-    """The sentences, such as a footer, that most of a collection's distinct texts have."""
-    readings = [set(map(sentence_reading, text.sentences)) for text in sample]
-    counts = Counter(sentence for each in readings for sentence in each)
-    fewest = max(_FEWEST_SHARING, len(readings) // 2 + 1)
-    return frozenset(sentence for sentence, count in counts.items() if count >= fewest)

@@ -47,16 +47,8 @@ class Hit:
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled hit carries its explanation, and not the pipeline that would work it out."""
         explained = partial(copy, self.explain())
-        return Hit, (
-            self.id,
-            self.text,
-            self.score,
-            self.margin,
-            self.metadata,
-            explained,
-            self.span,
-            self.label,
-        )
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return Hit, tuple((values | {"explain": explained}).values())
 
 
 @dataclass(frozen=True)

@@ -31,10 +31,7 @@ def quality(trials: Sequence[Trial]) -> dict[str, Any]:
     """Accuracy is over the queries that have a right answer. Precision counts the others too."""
     answerable = [each for each in trials if each.wanted is not None]
     if not answerable:
-        raise ValueError(
-            "There is no query with a right answer to evaluate on. Give a file of queries with "
-            "their labels, or index two phrasings or more of each entry."
-        )
+        raise ValueError("There is no query with a right answer to evaluate on. Label some.")
     mixed_up = Counter(
         tuple(sorted((each.wanted, each.found), key=str))
         for each in answerable

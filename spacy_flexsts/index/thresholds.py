@@ -41,7 +41,8 @@ def choose(
     """Choose on a random half. Returns that choice and a curve, both measured on the other half."""
     if len(scores) < FEWEST_ROWS:
         raise ValueError(
-            f"A threshold needs at least {FEWEST_ROWS} labelled rows, not {len(scores)}."
+            f"A threshold needs at least {FEWEST_ROWS} labelled rows, not {len(scores)}. Give a "
+            "file with more. Of an index's own texts, an entry's only phrasing does not count."
         )
     shuffled = np.random.default_rng(seed).permutation(len(scores))
     dealt = shuffled[np.argsort(is_right[shuffled], kind="stable")]  # Both halves get both kinds.

@@ -1,139 +1,104 @@
-"""The passages nearest to a vector: exactly in a small collection, by usearch in a large one."""
+"""The passages nearest to a vector: exactly in a small collection, by a graph in a large one."""
 
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..storage import Array, State
-from .column import Column, top
+from . import tuning
+from .column import Column, Lookup, top
+from .neighbour_graph import NeighbourGraph, keys_of
 
-MOST_EXACT = 50_000
-"""Past this many passages, the nearest come from an approximate graph."""
 _CELLS = 4_000_000  # the most cosines that are held at once
-# How many neighbours the graph keeps in view: as it grows, for a query, and for each of its texts.
-_BUILDING_BREADTH, _QUERY_BREADTH, _BULK_BREADTH = 72, 256, 40
 
 
+@dataclass(frozen=True, eq=False)
 class VectorIndex:
     """The vectors are int8, so their products are exact, and the same in any batch."""
 
-    def __init__(self, vectors: Array) -> None:
-        self._vectors = Column(vectors)
-        self._scales = Column(_inverse_lengths(vectors))
-        self._keys = Column(np.arange(len(vectors)))  # rising; a row keeps its own in the graph
-        self._graph: Any = None
-        self._floats: Array | None = None
-
-    def __len__(self) -> int:
-        return len(self._vectors)
-
-    def __getitem__(self, rows: Any) -> Array:
-        return np.asarray(self._vectors.values[rows])
-
-    def add(self, vectors: Array) -> None:
-        if not len(self):  # Only now is it known how wide an encoder's vectors are.
-            self._vectors = Column(vectors[:0])
-        first = len(self._graph) if self._graph is not None else len(self)
-        keys = np.arange(first, first + len(vectors))
-        self._vectors.extend(vectors)
-        self._scales.extend(_inverse_lengths(vectors))
-        self._keys.extend(keys)
-        self._floats = None
-        if self._graph is None and len(self) > MOST_EXACT:
-            self._graph, keys, vectors = _new_graph(vectors.shape[1]), self._keys.values, self[:]
-        if self._graph is not None:
-            self._graph.add(keys, vectors, threads=1)  # With more, the graph would vary by chance.
-
-    def forget(self, rows: Array) -> None:
-        """usearch keeps a removed vector until its place is used again, so fill that place."""
-        if self._graph is not None and len(rows):
-            keys = self._keys.values[rows]
-            self._graph.remove(keys)
-            noise = np.random.default_rng(keys[0]).integers(-127, 128, self[rows].shape, np.int8)
-            self._graph.add(keys, noise, threads=1)
-
-    def cosines(self, queries: Array, rows: Array) -> Array:
-        """Shape (queries, rows)."""
-        is_all = len(rows) == len(self) <= MOST_EXACT and np.array_equal(rows, np.arange(len(self)))
-        if is_all and self._floats is None:
-            self._floats = self[:].astype(np.float32)
-        floats: Any = self._floats if is_all else self[rows].astype(np.float32)
-        products = queries.astype(np.float32) @ floats.T
-        return np.asarray(products * _inverse_lengths(queries)[:, None] * self._scales.values[rows])
-
-    def paired_cosines(self, first: Array, second: Array) -> Array:
-        products = np.einsum("ij,ij->i", self[first], self[second], dtype=np.int32)
-        return np.asarray(products * self._scales.values[first] * self._scales.values[second])
-
-    def nearest(
-        self,
-        queries: Array,
-        count: int,
-        is_allowed: Array,
-        *,
-        is_sparse: bool = False,
-        is_bulk: bool = False,
-    ) -> list[Array]:
-        """For each query, up to `count` allowed rows. With `is_sparse`, few may be allowed.
-
-        With `is_bulk`, a graph is searched less widely, and on every core.
-        """
-        if self._graph is not None and not is_sparse:
-            return [
-                rows[is_allowed[rows]][:count] for rows in self._from_graph(queries, count, is_bulk)
-            ]
-        allowed = np.arange(len(self)) if is_allowed.all() else np.flatnonzero(is_allowed)
-        blocks = np.array_split(allowed, len(allowed) // (MOST_EXACT + 1) + 1)
-        found = []
-        for some in np.array_split(queries, len(queries) * len(allowed) // _CELLS + 1):
-            if len(some):
-                cosines = np.hstack([self.cosines(some, block) for block in blocks])
-                found += [allowed[top(row, count)] for row in cosines]
-        return found
-
-    def _from_graph(self, queries: Array, count: int, is_bulk: bool) -> list[Array]:
-        breadth = max(count, _BULK_BREADTH if is_bulk else _QUERY_BREADTH)
-        found = self._graph.search(queries, breadth, threads=0 if is_bulk else 1)
-        each = [found.keys] if len(queries) == 1 else [matches.keys for matches in found]
-        known, rows = self._keys.values, []
-        for keys in (keys.astype(np.int64) for keys in each):
-            places = np.searchsorted(known, keys).clip(max=len(known) - 1)
-            rows.append(places[known[places] == keys])  # The others were removed long ago.
-        return rows
-
-    def state(self, rows: Array) -> State:
-        state = {"vectors": self[:] if len(rows) == len(self) else self[rows]}
-        if self._graph is None or len(rows) <= MOST_EXACT:
-            return state
-        return state | {
-            "keys": self._keys.values[rows],
-            "graph": np.frombuffer(self._graph.save(), np.uint8),
-        }
+    vectors: Column
+    scales: Column
+    graph: NeighbourGraph | None = None
+    rows: Lookup = field(default_factory=Lookup)  # by their keys in the graph
 
     @classmethod
     def from_state(cls, state: State) -> "VectorIndex":
-        index = cls(state["vectors"])
-        if "graph" in state:
-            index._keys, index._graph = Column(state["keys"]), _new_graph(index[:].shape[1])
-            index._graph.load(state["graph"].data)
-            index._graph.expansion_add = _BUILDING_BREADTH
-            index._graph.expansion_search = _BULK_BREADTH
-        return index
+        vectors = state.get("vectors", np.zeros((0, 0), np.int8))
+        return cls(Column(vectors), Column(_inverse_lengths(vectors)))._linked(0, state)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return VectorIndex.from_state, (self.state(np.arange(len(self))),)
+    def __len__(self) -> int:
+        return len(self.vectors)
 
+    def __getitem__(self, rows: Any) -> Array:
+        return np.asarray(self.vectors.values[rows])
 
-def _new_graph(dimensions: int) -> Any:
-    from usearch.index import Index
+    def plus(self, vectors: Array) -> "VectorIndex":
+        scales = self.scales.plus(_inverse_lengths(vectors))
+        grown = replace(self, vectors=self.vectors.plus(vectors), scales=scales)
+        return grown._linked(0 if self.graph is None else len(self), {})
 
-    return Index(
-        ndim=dimensions,
-        metric="cos",
-        dtype="i8",
-        expansion_add=_BUILDING_BREADTH,
-        expansion_search=_BULK_BREADTH,
-    )
+    def _linked(self, first: int, saved: State) -> "VectorIndex":
+        """With the rows from `first` on in the graph, if there are enough for one."""
+        if len(self) <= tuning.MOST_EXACT:
+            return self
+        keys, graph = keys_of(self[first:]), self.graph or NeighbourGraph(len(self[0]), saved)
+        graph.add(keys, self[first:])
+        return replace(self, graph=graph, rows=self.rows.plus(keys, np.arange(first, len(self))))
+
+    @cached_property
+    def _floats(self) -> Array:
+        return self[:].astype(np.float32)
+
+    def cosines(self, queries: Array, rows: Array) -> Array:
+        """Shape (queries, rows)."""
+        floats = queries.astype(np.float32)
+        if self.graph is None and 4 * len(rows) > len(self):  # Taking them would cost more.
+            products = (floats @ self._floats.T)[:, rows]
+        else:
+            products = floats @ self[rows].astype(np.float32).T
+        return np.asarray(products * _inverse_lengths(queries)[:, None] * self.scales.values[rows])
+
+    def paired_cosines(self, first: Array, second: Array) -> Array:
+        products = np.einsum("ij,ij->i", self[first], self[second], dtype=np.int32)
+        return np.asarray(products * self.scales.values[first] * self.scales.values[second])
+
+    def nearest(
+        self, queries: Array, count: int, is_allowed: Array, *, is_bulk: bool = False
+    ) -> list[Array]:
+        """For each query, the `count` nearest of the allowed rows, the nearest first.
+
+        Where others crowd them out, a graph is searched more widely, and then not used at all.
+        With `is_bulk`, it is first searched less widely, and on every core.
+        """
+        found = [np.zeros(0, int)] * len(queries)
+        left = list(range(len(queries)))
+        usual = max(count, tuning.BULK_BREADTH if is_bulk else tuning.QUERY_BREADTH)
+        for breadth in (usual, 8 * usual):
+            if self.graph and left:
+                near = self.graph.nearest(queries[left], breadth, is_bulk=is_bulk)
+                for place, keys in zip(left, near, strict=True):
+                    rows, _ = self.rows.find(keys)
+                    found[place] = rows[is_allowed[rows]][:count]
+                left = [place for place in left if len(found[place]) < count]
+        if left:
+            allowed = np.flatnonzero(is_allowed)
+            blocks = np.array_split(allowed, len(allowed) // (tuning.MOST_EXACT + 1) + 1)
+            for some in np.array_split(left, len(left) * len(allowed) // _CELLS + 1):
+                cosines = np.hstack([self.cosines(queries[some], block) for block in blocks])
+                for place, row in zip(some, cosines, strict=True):
+                    found[place] = allowed[top(row, count)]
+        return found
+
+    def state(self, is_live: Array, *, with_graph: bool) -> State:
+        def stand_ins(vectors: Array) -> Array:
+            return self[np.concatenate(self.nearest(vectors, 1, is_live, is_bulk=True))]
+
+        vectors = self[:] if is_live.all() else self[is_live]
+        if not (with_graph and self.graph and len(vectors) > tuning.MOST_EXACT):
+            return {"vectors": vectors}
+        return {"vectors": vectors} | self.graph.state(keys_of(vectors), stand_ins)
 
 
 def _inverse_lengths(vectors: Array) -> Array:

@@ -78,6 +78,7 @@ def upgraded_index(state: State) -> State:
     if state["format"] > 2:
         return state
     lacking = {"languages": [state.get("retriever.lang")], "has_labels": False}
+    lacking["labels"] = [None] * len(state["ids"])
     return lacking | state | {"checksum": None}
 
 

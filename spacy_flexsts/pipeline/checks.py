@@ -22,11 +22,21 @@ def checked(item: Any, place: str) -> Any:
     return item
 
 
+def one_for_each(items: Any, name: str, kind: str) -> Any:
+    """Refuse what can be iterated over, but would not give its rows."""
+    if hasattr(items, "columns"):
+        remedy = 'not a whole table. Pass one column, such as frame["name"].'
+    elif isinstance(items, str | bytes | Doc | Span):
+        remedy = "not one text. Put it in a list."
+    elif isinstance(items, Mapping):
+        remedy = "not a mapping. Pass its .values()."
+    else:
+        return items
+    raise TypeError(f"{name} must be a list of {kind}, {remedy}")
+
+
 def checked_texts(texts: Any, name: str) -> Iterator[Any]:
-    if isinstance(texts, str | bytes | Doc | Span):
-        raise TypeError(f"{name} must be a list of texts, not one text. Put it in a list.")
-    if isinstance(texts, Mapping):
-        raise TypeError(f"{name} must be a list of texts, not a mapping. Pass its .values().")
+    one_for_each(texts, name, "texts")
     return (checked(text, f"Row {row} of {name}") for row, text in enumerate(texts))
 
 
@@ -35,6 +45,11 @@ def checked_rows(
 ) -> Iterator[tuple[Any, ...]]:
     """Rows of two texts in a pipeline's languages. `more` names any further cell."""
     shape = ("text", "text", *more)
+    if hasattr(rows, "columns") or isinstance(rows, Mapping):
+        raise TypeError(
+            f"Pass rows of ({', '.join(shape)}), not a {type(rows).__name__}: zip its columns, as "
+            'in zip(frame["a"], frame["b"]).'
+        )
     for number, row in enumerate(rows):
         is_row = isinstance(row, Iterable) and not isinstance(row, _NO_ROWS)
         items = tuple(row) if is_row else ()

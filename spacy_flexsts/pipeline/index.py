@@ -1,48 +1,48 @@
 """A collection of texts to search, to match against labels, and to de-duplicate."""
 
 import json
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import compress, islice
+from functools import partial
+from itertools import compress, pairwise
+from math import log1p
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from typing import Any, Self, overload
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..batching import batches
-from ..index import candidates, hits
-from ..index.collection import Collection, Id, Label, Record
-from ..index.criterion import Criterion, boilerplate_of
+from ..index import tuning
+from ..index.boilerplate import boilerplate_of, own_part
+from ..index.collection import Collection, Id, Label, Record, records_of
+from ..index.criterion import Criterion
 from ..index.decisions import checked_decisions
 from ..index.duplicates import Duplicates, find_duplicates
 from ..index.hits import Hit, Match
+from ..index.matcher import Matcher
+from ..index.quality import Trial
+from ..index.ranking import Candidate, Ranker
 from ..io.migration import built_index, upgraded_index
 from ..model import DEFAULT
-from ..storage import Array, State, nest, part, unpack, write_state
+from ..storage import Array, State, checksums, replacing, unpack, write_state
 from .checks import checked, checked_texts
 from .finding import components_from
-from .index_arguments import Where, checked_label, checked_records, filter_of, plain
-from .searcher import Searcher
+from .index_arguments import Where, checked_ids, checked_label, checked_records, filter_of
+from .searcher import Crew, Searcher
 from .similarity_component import SimilarityComponent, similarity_of
 
-if TYPE_CHECKING:
-    from ..index.matcher import Matcher
-    from ..index.quality import Trial
-    from .parallel import Workers
-
-T = TypeVar("T")
 Query = str | Doc | Span
 _UNCHANGED: Any = object()
-_SAMPLE = 300  # texts that show what a whole collection shares
-_LEARNING = threading.Lock()
 
 
 class Index:
-    """Texts to search and to de-duplicate, with the pipeline as it is when the index is made."""
+    """Texts to search and to de-duplicate, with the pipeline as it is when the index is made.
+
+    A change builds a new collection, and takes effect only with the assignment of that.
+    """
 
     def __init__(
         self,
@@ -53,10 +53,10 @@ class Index:
         metadata: Iterable[Any] | None = None,
         labels: Iterable[Label] | None = None,
     ) -> None:
-        self._start(similarity_of(nlp), Collection())
+        self._start(similarity_of(nlp))
         self.add(texts, ids=ids, metadata=metadata, labels=labels)
 
-    def _start(self, component: SimilarityComponent, collection: Collection) -> None:
+    def _start(self, component: SimilarityComponent) -> None:
         identity = component.identity()
         self._searcher, self._language_watch = Searcher.of(component), component.language_watch
         self._pipeline = {
@@ -64,12 +64,15 @@ class Index:
             "glossary": list(identity.terms.get("glossary", [])),
             "languages": component.languages,
         }
-        self._collection, self._ranker = collection, self._searcher.ranker(collection)
-        self._workers: Workers | None = None
+        self._collection = Collection()
+        self._workers: Crew | None = None
         self._matcher: Matcher | None = None
-        self._has_labels, self._next_id = False, 0
+        self._files: dict[Path, list[dict[str, int]]] = {}  # their checksums, as last seen
 
-    def use_workers(self, workers: "Workers") -> None:
+    def __getstate__(self) -> State:
+        return vars(self) | {"_matcher": None}
+
+    def use_workers(self, workers: Crew) -> None:
         """For the commands: add and de-duplicate in processes that load the same pipeline."""
         self._workers = workers if workers.are_elsewhere else None
 
@@ -77,23 +80,27 @@ class Index:
         return len(self._collection)
 
     def __iter__(self) -> Iterator[Id]:
-        return iter(self._collection.slots)
+        return (record.id for record in self._collection.live_records())
 
     def __contains__(self, key: object) -> bool:
-        return key in self._collection.slots
+        return self._collection.slot_of(key) is not None
 
     def __getitem__(self, key: Id) -> Record:
         """The text with an id, with its metadata and its label."""
-        if key not in self:
-            raise KeyError(f"The index has no text with the id {key!r}.")
-        return self._collection.records[self._collection.slots[key]]
+        record: Record = self._collection.records[self._slot(key)]
+        return record
+
+    def _slot(self, key: Id) -> int:
+        if (slot := self._collection.slot_of(key)) is None:
+            raise KeyError(f"The index has no text with the id {key!r}. Nothing was changed.")
+        return slot
 
     def has_labels(self) -> bool:
-        return self._has_labels
+        return self._collection.has_labels
 
     def all_labels(self) -> list[Label]:
         """Empty for an index without labels."""
-        return list({self[key].label: None for key in self if self._has_labels})
+        return list({r.label: None for r in self._collection.live_records() if self.has_labels()})
 
     def add(
         self,
@@ -104,19 +111,35 @@ class Index:
         labels: Iterable[Label] | None = None,
     ) -> list[Id]:
         """Returns the texts' ids, which by default count up from 0 and are never used again."""
-        records = checked_records(texts, ids, metadata, labels, self._next_id, self)
-        if records and len(self) and self._has_labels != (labels is not None):
-            raise ValueError(
-                "Every text of an index has a label, or none has. Give labels to all, with None "
-                "for a text that belongs to no entry."
-            )
-        strings = self._language_watch.watched(record.text for record in records)
-        self._collection.add(records, (self._workers or self._searcher).describe(strings))
-        keys = [record.id for record in records]
-        self._next_id = max([self._next_id, *(key + 1 for key in keys if isinstance(key, int))])
-        if records:
-            self._has_labels, self._matcher = labels is not None, None
-        return keys
+        collection, has_labels = self._collection, labels is not None
+        taken = self if len(self) else ()
+        records = checked_records(texts, ids, metadata, labels, collection.next_id, taken)
+        if records and collection.has_labels != has_labels:
+            if len(self):
+                raise ValueError(
+                    "Every text of an index has a label, or none has. Give labels to all, with "
+                    "None for a text that belongs to no entry."
+                )
+            collection = Collection(has_labels=has_labels, next_id=collection.next_id)
+        self._collection = self._changed(collection, added=records)
+        return [record.id for record in records]
+
+    def _changed(
+        self, before: Collection, *, gone: Iterable[int] = (), added: Sequence[Record] = ()
+    ) -> Collection:
+        """What its texts share is looked at again as it grows or shrinks by a fraction."""
+        kept = before.minus(slots) if len(slots := np.fromiter(gone, int)) else before
+        sizes = len(before), len(kept) + len(added)
+        if len({int(4 * log1p(size)) for size in sizes}) > 1 or 8 * len(slots) > len(before):
+            records = [*kept.live_records(), *added]
+            some = records[:: len(records) // tuning.SAMPLE + 1]
+            shared = boilerplate_of({r.text: r.label if kept.has_labels else r.id for r in some})
+            if shared != kept.boilerplate:
+                kept = Collection(has_labels=kept.has_labels, next_id=kept.next_id)
+                kept.boilerplate, added = shared, records
+        crew = self._workers or self._searcher
+        texts = self._language_watch.watched(own_part(r.text, kept.boilerplate) for r in added)
+        return kept.plus(added, crew.describe(texts)) if added else kept
 
     def update(
         self,
@@ -127,34 +150,25 @@ class Index:
         label: Label = _UNCHANGED,
     ) -> None:
         """Change what is given of one text. With a new text it counts as the latest added."""
-        old = self[id]
-        if label is not _UNCHANGED and not self._has_labels:
+        old, slot = self[id], self._slot(id)
+        if label is not _UNCHANGED and not self.has_labels():
             raise ValueError("This index has no labels. Build it with labels=...")
         new = Record(
-            plain(id),
+            old.id,
             old.text if text is None else str(checked(text, "The text")),
             old.metadata if metadata is _UNCHANGED else metadata,
             old.label if label is _UNCHANGED else checked_label(label),
         )
         if new.text == old.text:
-            self._collection.records[self._collection.slots[id]] = new
+            self._collection = self._collection.with_record(slot, new)
         else:
-            entries = list(self._searcher.describe([new.text]))
-            self.remove(id)
-            self._collection.add([new], entries)
-        if (new.text, new.label) != (old.text, old.label):
-            self._matcher = None
+            self._collection = self._changed(self._collection, gone=[slot], added=[new])
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
         """Forget texts by their ids. If one id is unknown, nothing is removed."""
-        gone = list(ids) if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
-        if unknown := [key for key in gone if key not in self]:
-            raise KeyError(
-                f"The index has no text with the id {unknown[0]!r}. Nothing was removed."
-            )
-        self._collection.remove(dict.fromkeys(gone))
-        self._searcher.analysed.clear()
-        self._matcher = None
+        is_one = isinstance(ids, str) or not isinstance(ids, Iterable)
+        slots = set(map(self._slot, checked_ids([ids] if is_one else ids)))
+        self._collection = self._changed(self._collection, gone=slots)
 
     @overload
     def search(  # type: ignore[overload-overlap]
@@ -173,12 +187,15 @@ class Index:
         self, query: Any, k: int = 5, *, min_score: float = 0.0, where: Where | None = None
     ) -> Any:
         """The best hits, or a list of them for each of several queries. No hit means no match."""
-
-        def answer(queries: list[candidates.Query], is_wanted: Array | None) -> Iterator[list[Hit]]:
-            for asked, best in zip(queries, self._ranker.best(queries, k, is_wanted), strict=True):
-                yield [hit for hit in self._hits(asked, best, k) if hit.score >= min_score]
-
-        return self._answered(query, k, where, answer)
+        ranker = self._searcher.ranker(self._collection)
+        return self._answered(
+            ranker,
+            ranker.best,
+            query,
+            k,
+            where,
+            lambda hits, _: [h for h in hits if h.score >= min_score],
+        )
 
     @overload
     def match(  # type: ignore[overload-overlap]
@@ -197,25 +214,17 @@ class Index:
         self, query: Any, k: int = 3, *, min_confidence: float = 0.0, where: Where | None = None
     ) -> Any:
         """The likeliest labels, or a list of them for each of several queries."""
-        matcher = self._learnt()
+        return self._matched(query, k, min_confidence, where, is_trial=False)
 
-        def answer(
-            queries: list[candidates.Query], is_wanted: Array | None
-        ) -> Iterator[list[Match]]:
-            for asked, best in zip(queries, matcher.match(queries, k, is_wanted), strict=True):
-                chances = [*matcher.confidences(best), 0.0]
-                found = self._hits(asked, [(each.row, each.score) for each in best], k)
-                yield [
-                    Match(hit.label, chances[i], chances[i] - chances[i + 1], hit)
-                    for i, hit in enumerate(found)
-                    if chances[i] >= min_confidence
-                ]
-
-        return self._answered(query, k, where, answer)
-
-    def trials(self) -> "list[Trial]":
+    def trials(self) -> list[Trial]:
         """For the commands: how `match` does on the index's own texts, each left out in turn."""
-        return self._learnt().trials
+        slots = np.random.default_rng(0).permutation(self._current_matcher().askable)
+        asked = self._collection.records[np.sort(slots[: tuning.MOST_TRIED])]
+        found = self._matched([record.text for record in asked], 1, 0, None, is_trial=True)
+        return [
+            Trial(record.label, *((best[0].label, best[0].confidence) if best else (None, 0.0)))
+            for record, best in zip(asked, found, strict=True)
+        ]
 
     def duplicates(
         self,
@@ -232,12 +241,7 @@ class Index:
 
             decisions = read_decisions(decisions)
         decided = checked_decisions(decisions, self._collection.slots)
-        if criterion.threshold is None:
-            sample = {
-                self[key].text: None for key in islice(self, 0, None, len(self) // _SAMPLE + 1)
-            }
-            boilerplate = boilerplate_of(self._searcher.reader.many(sample))
-            criterion = replace(criterion, boilerplate=boilerplate)
+        criterion = replace(criterion, boilerplate=self._collection.boilerplate)
         here = self._searcher.judge
         with self._workers.judging() if self._workers else nullcontext(here) as in_bulk:
             return find_duplicates(
@@ -245,98 +249,107 @@ class Index:
             )
 
     def save(self, path: str | Path) -> None:
-        """Write one file, atomically. It holds what `match` learns, so it is ready when opened."""
-        state = self._collection.state()
+        """Write one file, atomically, unless it has changed since this index loaded or saved it."""
+        target = Path(path).resolve()
+
+        def check() -> None:
+            known = self._files.get(target)
+            if known and target.exists() and checksums(target) not in known:
+                raise FileExistsError(
+                    f"{path} has changed since this index read or wrote it, and saving would undo "
+                    "that. Load it again and repeat your changes, or save under another name."
+                )
+
+        if target.is_dir():
+            raise IsADirectoryError(f"{path} is a folder. Give the index file's own name.")
+        check()
+        with replacing(target, check) as scratch:
+            with scratch.open("wb") as file:
+                write_state(file, "index", self._state())
+            written = checksums(scratch)
+            self._files.get(target, []).append(written)  # An interrupted save may leave either.
+        self._files[target] = [written]
+
+    def _state(self) -> State:
         try:
-            json.dumps(state["metadata"])
+            json.dumps([record.metadata for record in self._collection.live_records()])
         except (TypeError, ValueError) as error:
             raise TypeError(f"Metadata is saved as JSON, so use plain values: {error}.") from None
-        state |= self._pipeline | {"next_id": self._next_id, "has_labels": self._has_labels}
-        state |= {"checksum": DEFAULT.checksum}
-        state |= nest("matcher", self._learnt().state()) if self._has_labels else {}
-        write_state(Path(path), "index", state)
+        return self._collection.state() | self._pipeline | {"checksum": DEFAULT.checksum}
 
     @classmethod
     def load(cls, nlp: Language, path: str | Path) -> Self:
         """Open an index with the pipeline that built it, or one that is set up alike."""
+        seen = checksums(Path(path))  # If the file changes after this, a save is refused.
         state = upgraded_index(unpack("index", Path(path)))
-        component = _builder_of(state, nlp, str(path))
         index = cls.__new__(cls)
+        index._start(_builder_of(state, nlp, str(path)))
+        index._files[Path(path).resolve()] = [seen]
         if state["checksum"] == DEFAULT.checksum:
-            index._start(component, Collection.from_state(state))
-            index._has_labels = state["has_labels"]
-            if index._has_labels:
-                index._learnt(part("matcher", state))
+            index._collection = Collection.from_state(state)
         else:  # The model has moved on, and the texts are all that is needed.
-            index._start(component, Collection())
-            labels = state["labels"] if state["has_labels"] else None
-            index.add(state["texts"], ids=state["ids"], metadata=state["metadata"], labels=labels)
-        index._next_id = state["next_id"]
+            empty = Collection(has_labels=state["has_labels"], next_id=state["next_id"])
+            index._collection = index._changed(empty, added=records_of(state))
         return index
 
-    def _learnt(self, saved: State | None = None) -> "Matcher":
-        from ..index.matcher import Matcher
-
-        if len(self) and not self._has_labels:
+    def _current_matcher(self) -> Matcher:
+        if len(self) and not self.has_labels():
             raise ValueError("This index has no labels. Build it with labels=..., or use search.")
-        with _LEARNING:
-            if self._matcher is None:
-                matcher = Matcher(self._ranker)
-                matcher.restore(saved) if saved else matcher.learn()
-                self._matcher = matcher
-            return self._matcher
+        matcher = self._matcher
+        if matcher is None or matcher.ranker.collection is not self._collection:
+            ranker = self._searcher.ranker(self._collection)
+            matcher = self._matcher = Matcher(ranker, DEFAULT.confidence)
+        return matcher
+
+    def _matched(
+        self, query: Any, k: int, min_confidence: float, where: Where | None, *, is_trial: bool
+    ) -> Any:
+        def matches(found: list[Hit], best: list[Candidate]) -> list[Match]:
+            chances = pairwise([*(each.confidence for each in best), 0.0])
+            ranked = (
+                Match(hit.label, p, p - q, hit) for hit, (p, q) in zip(found, chances, strict=False)
+            )
+            return [match for match in ranked if match.confidence >= min_confidence]
+
+        matcher = self._current_matcher()
+        rank = partial(matcher.match, is_trial=is_trial)
+        return self._answered(matcher.ranker, rank, query, k, where, matches)
 
     def _answered(
         self,
+        ranker: Ranker,
+        rank: Callable[..., Iterator[list[Candidate]]],
         query: Any,
         k: int,
         where: Where | None,
-        answer: Callable[[list[candidates.Query], Array | None], Iterator[list[T]]],
-    ) -> list[T] | list[list[T]]:
-        """`answer` gets the queries that are not blank, a batch at a time."""
+        answer: Callable[[list[Hit], list[Candidate]], list[Any]],
+    ) -> list[Any]:
+        """`rank` gets the queries that are not blank, a batch at a time."""
         if k < 1:
             raise ValueError(f"k must be 1 or more, not {k}.")
         is_one = isinstance(query, str | bytes | Doc | Span) or not isinstance(query, Iterable)
+        given: Iterable[Query]
         given = [checked(query, "The query")] if is_one else checked_texts(query, "the queries")
-        is_wanted = None if where is None or not len(self) else self._wanted_rows(where)
-        found: list[list[T]] = []
-        for batch in batches(
-            self._searcher.reader.many(given),
-            128,
-            size=200_000,
-            length=lambda text: len(text.source),
-        ):
-            is_asked = [
-                bool(text.source.strip() and len(self._collection.vectors)) for text in batch
-            ]
-            answers = answer(self._ranker.queries(list(compress(batch, is_asked))), is_wanted)
-            found += [next(answers) if each else [] for each in is_asked]
+        if shared := ranker.collection.boilerplate:
+            given = (own_part(getattr(each, "text", each), shared) for each in given)
+        is_wanted = (
+            None if where is None or not len(self) else _wanted_rows(ranker.collection, where)
+        )
+        found, texts = [], self._searcher.reader.many(given)
+        for batch in batches(texts, 128, size=200_000, length=lambda text: len(text.source)):
+            is_asked = [bool(x.source.strip() and len(ranker.collection.vectors)) for x in batch]
+            ranked = rank(ranker.queries(list(compress(batch, is_asked))), k, is_wanted)
+            for text, has_answers in zip(batch, is_asked, strict=True):
+                best = next(ranked) if has_answers else []
+                found.append(answer(list(self._searcher.hits(ranker, text, best, k)), best))
         return found[0] if is_one else found
 
-    def _wanted_rows(self, where: Where) -> Array:
-        collection, metadata = self._collection, [self[key].metadata for key in self]
-        is_wanted = np.zeros(len(collection.records), bool)
-        is_wanted[collection.live_slots()] = list(map(filter_of(where, metadata), metadata))
-        return np.asarray(is_wanted[collection.owners.values])
 
-    def _hits(self, query: candidates.Query, best: list[tuple[int, float]], k: int) -> list[Hit]:
-        scorer, found = self._ranker.scorer, []
-        for (row, score), (_, next_score) in zip(best[:k], [*best[1:], (0, 0.0)], strict=False):
-            record, span = self._collection.passage(row)
-            explain = self._searcher.explainer(scorer, query.text, self._ranker.text_of(row), score)
-            found.append(
-                Hit(
-                    record.id,
-                    record.text,
-                    score,
-                    score - next_score,
-                    record.metadata,
-                    explain,
-                    hits.Span(*span),
-                    record.label,
-                )
-            )
-        return found
+def _wanted_rows(collection: Collection, where: Where) -> Array:
+    metadata = [record.metadata for record in collection.live_records()]
+    is_wanted = np.zeros(len(collection.records), bool)
+    is_wanted[collection.live_slots()] = list(map(filter_of(where, metadata), metadata))
+    return np.asarray(is_wanted[collection.owners.values])
 
 
 def _builder_of(state: State, nlp: Language, path: str) -> SimilarityComponent:

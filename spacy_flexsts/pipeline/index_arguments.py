@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..index.collection import Label, Record
-from .checks import checked_texts
+from ..index.collection import Id, Label, Record
+from .checks import checked_texts, one_for_each
 
 Where = Mapping[str, Any] | Callable[[Any], bool]
 
@@ -16,11 +16,10 @@ def checked_records(
 ) -> list[Record]:
     strings = [getattr(text, "text", text) for text in checked_texts(texts, "texts")]
     count = len(strings)
-    keys = list(map(plain, range(next_id, next_id + count) if ids is None else ids))
+    keys = list(range(next_id, next_id + count)) if ids is None else checked_ids(ids)
     details = [None] * count if metadata is None else _one_for_each_text(metadata)
-    if isinstance(labels, str):
-        raise TypeError("labels must have one label for each text. Put it in a list.")
-    names = [None] * count if labels is None else list(map(checked_label, labels))
+    given = [None] * count if labels is None else one_for_each(labels, "labels", "labels")
+    names = list(map(checked_label, given))
     if not count == len(keys) == len(details) == len(names):
         raise ValueError(
             f"There are {count} texts. Give as many ids, metadata and labels, or none."
@@ -34,6 +33,17 @@ def checked_records(
             )
         seen.add(key)
     return list(map(Record, keys, strings, details, names))
+
+
+def checked_ids(ids: Any) -> list[Id]:
+    """A dict gives its keys."""
+    keys = list(map(plain, ids if isinstance(ids, Mapping) else one_for_each(ids, "ids", "ids")))
+    if any(isinstance(key, bool) for key in keys):
+        raise TypeError(
+            "True and False are no ids. In place of a mask, pass the ids that it selects, such as "
+            'frame.index[mask] or frame["id"][mask].'
+        )
+    return keys
 
 
 def plain(value: Any) -> Any:

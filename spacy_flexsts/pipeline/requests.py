@@ -70,14 +70,8 @@ class Request:
         where = self._accepts if self.where else None
         if self.by_label:
             matched = index.match(queries, self.k, min_confidence=self.min_confidence, where=where)
-            return [
-                [
-                    Found(m.hit, m.confidence, m.margin)
-                    for m in each
-                    if m.hit.score >= self.min_score
-                ]
-                for each in matched
-            ]
+            kept = ([m for m in each if m.hit.score >= self.min_score] for each in matched)
+            return [[Found(m.hit, m.confidence, m.margin) for m in each] for each in kept]
         hits = index.search(queries, self.k, min_score=self.min_score, where=where)
         return [[Found(hit, None, hit.margin) for hit in each] for each in hits]
 
@@ -92,15 +86,8 @@ class Request:
         hit = found.hit
         labelled = [] if found.confidence is None else [hit.label, round(found.confidence, 6)]
         carried = [_cell(hit.metadata, key) for key in self.carried]
-        return [
-            rank,
-            hit.id,
-            hit.text,
-            round(hit.score, 6),
-            round(found.margin, 6),
-            *labelled,
-            *carried,
-        ]
+        numbers = [round(hit.score, 6), round(found.margin, 6)]
+        return [rank, hit.id, hit.text, *numbers, *labelled, *carried]
 
     def _accepts(self, metadata: Any) -> bool:
         """Values for one column are alternatives."""

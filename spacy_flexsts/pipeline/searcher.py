@@ -1,8 +1,13 @@
 """What an index takes from a pipeline: how it reads, describes, scores and relates texts."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise
+from typing import Any, Protocol
+
+from spacy.language import Language
 
 from ..batching import batches
 from ..compare.meaning import Meaning
@@ -11,14 +16,31 @@ from ..explain.explanation import Explanation
 from ..explain.reasons import explain, level
 from ..index.collection import Collection
 from ..index.criterion import Criterion, Newcomer, Pair, newcomer_batches
+from ..index.duplicates import Judge
 from ..index.entries import Describer, Entry
-from ..index.ranking import BY_ENCODER, BY_MEANING, Ranker
+from ..index.hits import Hit, Span
+from ..index.ranking import Candidate, Ranker
+from ..index.tuning import BY_ENCODER, BY_MEANING
 from ..memo import Memo
 from ..relate.relator import Relator
 from ..text.terms import Text
+from .component import Component
 from .reader import Reader
 from .similarity_component import SimilarityComponent
 from .terms_component import reader_of
+
+_ANALYSED = 4_000  # texts whose analysis is kept
+
+
+class Crew(Protocol):
+    """What does a searcher's bulk work, perhaps in other processes."""
+
+    @property
+    def are_elsewhere(self) -> bool: ...
+
+    def describe(self, texts: Iterable[str]) -> Iterator[Entry]: ...
+
+    def judging(self) -> AbstractContextManager[Judge]: ...
 
 
 @dataclass(frozen=True)
@@ -34,7 +56,7 @@ class Searcher:
         reader, scorer = reader_of(component), component.current_scorer()
         describer = Describer(scorer.tables, getattr(scorer.system, "encoder", None))
         return cls(
-            reader, scorer, component.current_relator(), describer, Memo(reader.string, 4_000)
+            reader, scorer, component.current_relator(), describer, Memo(reader.string, _ANALYSED)
         )
 
     def ranker(self, collection: Collection) -> Ranker:
@@ -44,7 +66,10 @@ class Searcher:
             # The stored vectors speak for the encoder, so that no candidate is encoded again.
             plain = replace(scorer.system, encoder=None, is_for_fitting=False)
             scorer, blend = Scorer(plain, scorer.tables), BY_ENCODER
-        return Ranker(collection, scorer, describer, self.analysed.__getitem__, blend)
+        ranker = Ranker(collection, scorer, describer, self.analysed.__getitem__, blend)
+        # A guess says little of a head or a system of the user's own.
+        is_usual = isinstance(scorer.system, Meaning) and not scorer.fitted
+        return ranker if is_usual else replace(ranker, compared_from=0)
 
     def describe(self, texts: Iterable[str]) -> Iterator[Entry]:
         for batch in batches(texts, 256, size=200_000):
@@ -54,10 +79,29 @@ class Searcher:
         for batch in newcomer_batches(newcomers):
             yield from criterion.judge(self.scorer, self.relator, self.analysed, batch)
 
-    def explainer(
-        self, scorer: Scorer, query: Text, passage: Text, score: float
-    ) -> "partial[Explanation]":
-        return partial(_explained, scorer, self.relator, query, passage, score)
+    def hits(self, ranker: Ranker, query: Text, best: list[Candidate], k: int) -> Iterator[Hit]:
+        margins = (x - y for x, y in pairwise([*(each.score for each in best), 0.0]))
+        for (row, score, _), margin in zip(best[:k], margins, strict=False):
+            (key, text, metadata, label), span = ranker.collection.passage(row)
+            why = partial(
+                _explained, ranker.scorer, self.relator, query, ranker.text_of(row), score
+            )
+            yield Hit(key, text, score, margin, metadata, why, Span(*span), label)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        reader = replace(self.reader, nlp=_as_new(self.reader.nlp))
+        analysed = Memo(reader.string, _ANALYSED)
+        return Searcher, (reader, self.scorer, self.relator, self.describer, analysed)
+
+
+def _as_new(nlp: Language) -> Language:
+    """The components that annotate, with a Vocab that has no word of any text that they read."""
+    ours = [name for name, each in nlp.components if isinstance(each, Component)]
+    new = type(nlp).from_config(nlp.config, exclude=ours, meta=nlp.meta)
+    new.from_bytes(nlp.to_bytes(exclude=["strings", *ours]), exclude=["strings", *ours])
+    for label in chain.from_iterable(nlp.pipe_labels.values()):
+        new.vocab.strings.add(label)
+    return new
 
 
 def _explained(

@@ -143,7 +143,8 @@ class Embedder:
 
     def text_norms(self, text: Text) -> list[str]:
         """The same for a whole text."""
-        if any(word.glossed for sentence in text.sentences for word in sentence.words):
+        is_glossed = any(word.glossed for sentence in text.sentences for word in sentence.words)
+        if is_glossed or (text.sentences and text.sentences[0].written is not None):
             return [token.word.norm for each in text.sentences for token in self.tokens(each)]
         return self.norms(text.source)
 

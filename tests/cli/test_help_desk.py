@@ -166,6 +166,14 @@ def test_evaluate_and_threshold_on_an_index(run, index):
     assert ("--min-confidence" in shown, "chosen" in shown) == (True, True)
 
 
+def test_an_index_of_single_phrasings_says_what_it_needs(run, bare):
+    texts = ["I forgot my password", "I want a refund", *(f"joke {n}" for n in range(12))]
+    Index(bare["en"], texts, labels=["password", "refund", *[None] * 12]).save("i")
+    for command in ("evaluate", "threshold"):
+        assert "Give a file of queries" in " ".join(run(f"{command} i", code=1).stderr.split())
+    assert only_result(run("evaluate i asked.csv --json"))["accuracy"] == 1
+
+
 def test_several_columns_make_one_text_and_link_two_tables(run):
     Path("ours.csv").write_text("id,brand,model,price\nA,Zentrix,KX-93,10\nB,Zentrix,KX-39,12\n")
     Path("theirs.csv").write_text("maker,name\nzentrix,phone kx39\n")
@@ -211,6 +219,7 @@ def test_dedupe_by_relation_or_by_score_and_chosen_conflicts(run):
         ("index faq.csv --lang en --id intent -o i", "--label one whose values repeat"),
         ("index faq.csv --lang en --label topic -o i", "no column 'topic'"),
         ("dedupe faq.csv --lang en --conflicts colour", "no kind of conflict"),
+        ("index absent.csv --lang en -o faq.csv/i", "faq.csv/i: Not a directory"),
         ("embed faq.csv --lang en -o v.txt", ".npy"),
         ("adapt faq.csv --lang en --teacher any -o out", "20 different texts"),
         ("evaluate --lang en", "Give a file"),

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from spacy_flexsts import Index
-from spacy_flexsts.index import vector_index
+from spacy_flexsts.index import tuning
 from spacy_flexsts.index.vector_index import VectorIndex
-from spacy_flexsts.storage import unpack
+from spacy_flexsts.storage import pack, unpack
 
 
 @pytest.fixture
 def texts(sample, monkeypatch):
-    monkeypatch.setattr(vector_index, "MOST_EXACT", 20)
+    monkeypatch.setattr(tuning, "MOST_EXACT", 20)
     return list(dict.fromkeys(b for _, b, _ in sample["en"]))[:50]
 
 
@@ -27,10 +27,10 @@ def saved(index, path):
 
 
 def test_exact_neighbours_on_paper():
-    index = VectorIndex(np.array([[3, 4], [0, 9], [5, 0], [-1, 0]], np.int8))
+    index = VectorIndex.from_state({}).plus(np.array([[3, 4], [0, 9], [5, 0], [-1, 0]], np.int8))
     query = np.array([[2, 0]], np.int8)
     assert index.cosines(query, np.arange(4))[0] == pytest.approx([0.6, 0, 1, -1])
-    (found,) = index.nearest(query, 2, np.array([1, 1, 0, 1], bool), is_sparse=True)
+    (found,) = index.nearest(query, 2, np.array([1, 1, 0, 1], bool))
     assert sorted(found) == [0, 1]
 
 
@@ -43,7 +43,7 @@ def test_the_graph_finds_what_exact_search_finds(bare, sample, texts, monkeypatc
     assert "vectors.graph" in saved(grown, tmp_path / "index")
     copies = Index.load(bare["en"], tmp_path / "index"), pickle.loads(pickle.dumps(grown))
     found = [best(index, queries) for index in (grown, *copies)]
-    monkeypatch.setattr(vector_index, "MOST_EXACT", 1_000)
+    monkeypatch.setattr(tuning, "MOST_EXACT", 1_000)
     assert found == [best(Index(bare["en"], texts), queries)] * 3
 
 
@@ -64,11 +64,40 @@ def test_a_removed_text_leaves_nothing_in_the_file(bare, texts, tmp_path):
     vector = before["vectors.vectors"][-1].tobytes()
     assert vector in before["vectors.graph"].tobytes()
     index.remove(50)
+    assert vector not in pickle.dumps(index)
     contents = [
         value.tobytes() if isinstance(value, np.ndarray) else repr(value).lower().encode()
         for value in saved(index, tmp_path / "index").values()
     ]
     assert not any(x in each for each in contents for x in (vector, b"zebed", b"52998224725"))
+
+
+def test_a_damaged_graph_is_built_again(bare, texts, tmp_path):
+    state = saved(Index(bare["en"], texts), tmp_path / "index")
+    state["vectors.graph"][-2_000:] = 0x7F
+    (tmp_path / "index").write_bytes(pack("index", state))
+    assert best(Index.load(bare["en"], tmp_path / "index"), texts[:9]) == list(range(9))
+
+
+@pytest.mark.parametrize("spread", [0, 3], ids=["copies", "near copies"])
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_rows_that_are_not_allowed_crowd_out_no_others(monkeypatch, spread, is_saved):
+    monkeypatch.setattr(tuning, "MOST_EXACT", 20)
+    random = np.random.default_rng(0)
+    others = random.integers(-100, 100, (300, 16), np.int8)
+    crowd = others[0] + random.integers(-spread, spread + 1, (400, 16), np.int8)
+    index, is_live = (
+        VectorIndex.from_state({}).plus(np.vstack([others, crowd])),
+        np.arange(700) < 300,
+    )
+    assert len(index.graph) == (700 if spread else 300)
+    if is_saved:
+        index, is_live = (
+            VectorIndex.from_state(index.state(is_live, with_graph=True)),
+            is_live[:300],
+        )
+    expected = np.argsort(-index.cosines(others[:1], np.arange(300))[0])[:5]
+    assert index.nearest(others[:1], 5, is_live, is_bulk=True)[0].tolist() == expected.tolist()
 
 
 def test_duplicates_are_found_through_the_graph(bare, texts):

@@ -124,11 +124,21 @@ def test_a_threshold_is_judged_on_rows_that_did_not_choose_it():
     assert {point is not None and point.precision < 1 for point in points} == {True, False}
 
 
-def test_a_removed_text_leaves_nothing_in_the_file(index, tmp_path):
-    index.save(tmp_path / "before")
-    index.remove(index.add(["CPF 529.982.247-25 of Zebedee"], ids=["private"]))
-    index.save(tmp_path / "after")
-    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+@pytest.mark.parametrize("labels", [None, ["a", "b", "private"]])
+@pytest.mark.parametrize("is_annotated", [False, True])
+def test_a_removed_text_is_in_no_file_and_no_pickle(make, tmp_path, labels, is_annotated):
+    nlp, secret = make("en"), "Zebedee owes 52998224725"
+    if is_annotated:  # Its Vocab takes in every word that it reads.
+        nlp.add_pipe("attribute_ruler", first=True).add([[{"LOWER": "pet"}]], {"LEMMA": "cat"})
+    index = Index(nlp, ["my cat", "a tax", nlp(secret)], labels=labels)
+    (index.match if labels else index.search)(secret)
+    index.duplicates()
+    index.remove(2)
+    index.save(tmp_path / "index")
+    pickled = pickle.dumps(index)
+    for data in (pickled.lower(), (tmp_path / "index").read_bytes().lower()):
+        assert not any(trace in data for trace in (b"zebed", b"52998224725", b'"private'))
+    assert pickle.loads(pickled).search("my pet") == index.search("my pet")
 
 
 def test_an_index_and_its_hits_can_be_pickled(index):
@@ -144,6 +154,30 @@ def test_a_dataframe_gives_each_text_its_row(bare):
     assert hit.metadata == {"answer": "no", "views": 4}
     with pytest.raises(TypeError, match="cannot be a dict"):
         Index(bare["en"], ["a cat", "a tax"], metadata={"answer": [], "views": []})
+
+
+def test_a_table_or_a_mask_is_not_misread(bare):
+    frame = pytest.importorskip("pandas").DataFrame({"a": ["a cat", "a tax"], "b": ["x", "y"]})
+    nlp, mask = bare["en"], frame["b"] == "y"
+    index, sts = Index(nlp, frame["a"]), nlp.get_pipe("flexsts_similarity")
+    for given in (mask, mask.tolist(), mask.to_numpy(), True):
+        with pytest.raises(TypeError, match=r"frame.index\[mask\]"):
+            index.remove(given)
+    for call in (
+        lambda: Index(nlp, frame),
+        lambda: Index(nlp, frame["a"], ids=frame),
+        lambda: Index(nlp, frame["a"], labels=frame),
+        *(lambda f=f: f(frame) for f in (index.search, index.remove, sts.embed, sts.adapt)),
+    ):
+        with pytest.raises(TypeError, match="Pass one column"):
+            call()
+    for takes_rows in (sts.score_pairs, sts.relate_pairs, sts.fit, sts.fit_relations):
+        with pytest.raises(TypeError, match="zip its columns"):
+            takes_rows(frame)
+    with pytest.raises(TypeError, match="values"):
+        Index(nlp, frame["a"], labels=frame["b"].to_dict())
+    index.remove(frame.index[mask])
+    assert (list(index), False in index) == ([0], False)
 
 
 def test_reading_and_updating_a_text(index):
@@ -207,6 +241,12 @@ def test_typos_and_codes_are_found_among_many_texts(bare, sample):
     index = Index(bare["pt"], [*wanted, *(b for _, b, _ in sample["pt"])])
     found = index.search(["parcelamnto", "intermediacao", "kxtg93b", "KX-TG39B"], k=1)
     assert [hits[0].text for hits in found] == wanted
+
+
+@pytest.mark.parametrize(("query", "code", "near"), [("filtro 73059", "73059", "73058"), ("filtro kx930", "KX-930", "KX-931")])  # fmt: skip
+def test_an_exact_code_outranks_its_neighbours(bare, query, code, near):
+    texts = [f"Filtro ref. {near}", f"Filtro de óleo para motor a diesel, ref. {code}"]
+    assert [hit.id for hit in Index(bare["pt"], texts).search(query)] == [1, 0]
 
 
 def test_stop_words_alone_match_nothing(index):

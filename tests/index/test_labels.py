@@ -72,7 +72,7 @@ def test_a_log_is_learnt_and_unlearnt(bare):
     assert changed.match(query) == before
 
 
-def test_what_was_learnt_is_saved(index, bare, tmp_path):
+def test_a_copy_of_an_index_matches_alike(index, bare, tmp_path):
     index.save(tmp_path / "index")
     expected = [each[0] for each in index.match(QUERIES)]
     for loaded in (Index.load(bare["en"], tmp_path / "index"), pickle.loads(pickle.dumps(index))):
@@ -82,14 +82,62 @@ def test_what_was_learnt_is_saved(index, bare, tmp_path):
         assert loaded.trials() == index.trials()
 
 
-def test_labels_that_the_texts_cannot_predict_lower_the_confidence(bare, sample):
-    """Each text comes in two close wordings, whose labels either agree or do not."""
-    texts = [text for a, b, gold in sample["en"] if gold == 5 for text in (a, b)][:24]
-    agreeing, arbitrary = [i // 2 for i in range(24)], [i % 12 for i in range(24)]
-    for labels, low, high in ((agreeing, 0.8, 1), (arbitrary, 0, 0.2)):
-        trials = Index(bare["en"], texts, labels=labels).trials()
-        assert low <= quality(trials)["accuracy"] <= high
-        assert low <= np.mean([trial.confidence for trial in trials]) <= high
+def test_phrasings_that_disagree_lower_the_confidence(bare):
+    texts = [f"{opening} my password" for opening in ("I forgot", "Reset", "I lost", "Recover")]
+    agreeing, split = (
+        Index(bare["en"], [*texts, "Track it"], labels=labels).match("forgotten password")[0]
+        for labels in ([1, 1, 1, 1, 2], [1, 3, 4, 5, 2])
+    )
+    assert agreeing.confidence > 0.85 > split.confidence
+
+
+def test_a_tie_is_no_likelier_than_not(bare):
+    index = Index(bare["en"], ["my password", "My password!", "a tax"], labels=[1, 2, 3])
+    chances = [match.confidence for match in index.match("my password")]
+    assert chances[0] == 0.5 >= chances[1] > 0.3
+    assert sum(chances) < 1
+
+
+@pytest.mark.parametrize(
+    ("lang", "faq", "same", "opposite"),
+    [
+        ("pt", ["Como ativo o alarme?", "Qual é o prazo de entrega?"], "como ativar alarme", "Como desativo o alarme?"),
+        ("en", ["How do I open an account?", "Where is my parcel?"], "opening an account", "How do I close an account?"),
+    ],
+)  # fmt: skip
+def test_the_opposite_request_is_not_answered(bare, lang, faq, same, opposite):
+    index = Index(bare[lang], faq, labels=faq)
+    (right,), (wrong,) = index.match([same, opposite], k=1)
+    assert right.confidence > 0.7 > 0.4 > wrong.confidence
+
+
+def test_texts_of_no_entry_silence_only_messages_like_them(bare, sample):
+    index = Index(bare["en"], [FAQ[label][0] for label in FAQ if label], labels=list(FAQ)[:3])
+    queries = [*QUERIES, "Where is my parcel locker?"]
+    before = [found[0].confidence for found in index.match(queries)]
+    others = [a for a, _, _ in sample["en"][:60:3] if "password" not in a]
+    others += ["Where is the parcel locker?"]
+    index.add(others, labels=[None] * len(others))
+    *kept, silenced = [found[0].confidence for found in index.match(queries)]
+    assert kept == pytest.approx(before[:3], abs=0.03)
+    assert silenced < 0.3 < 0.7 < before[3]
+
+
+def test_repeats_and_a_large_entry_crowd_out_no_label(bare):
+    texts = ["my parcel is late"] * 80 + [f"parcel {n} is late" for n in range(80)]
+    index = Index(bare["en"], [*texts, "a tax", "a cat"], labels=[1] * 160 + [2, 3])
+    assert sorted(match.label for match in index.match("late parcel")) == [1, 2, 3]
+
+
+def test_an_edit_reads_no_other_text_again(bare, monkeypatch):
+    index, read = built(bare["en"]), []
+    index.match(QUERIES)
+    analyser = type(index._searcher.reader.analyser)
+    call = analyser.__call__
+    monkeypatch.setattr(analyser, "__call__", lambda *x: read.append(x[1]) or call(*x))
+    index.add(["Can I pay by card?"], labels=["pay"])
+    index.match(QUERIES[0])
+    assert set(read) == {"Can I pay by card?", QUERIES[0]}
 
 
 def test_labels_as_pandas_gives_them(bare):
