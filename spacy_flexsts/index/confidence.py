@@ -57,7 +57,10 @@ def confidences(weights: Factors, ranked: Sequence[Standing]) -> list[float]:
     """
     found: list[float] = []
     for rest in (ranked[place:] for place in range(len(ranked))):
-        chance = prod(_chance(weights[name], values) for name, values in features(rest).items())
+        factors = features(rest)
+        chance = prod(_chance(weights[name], values) for name, values in factors.items())
+        if factors["request"]["conflict: antonym"]:  # Too rare in FAQs to be left to the fit.
+            chance = min(chance, tuning.MOST_FOR_AN_OPPOSITE)
         lead = rest[0].merit - sum(each.merit for each in rest[1:2])
         chance = min(chance, _expit(tuning.TIE_SHARPNESS * lead))
         found.append(min([chance * (1 - sum(found)), *found[-1:]]))
