@@ -27,6 +27,7 @@ class Standing(NamedTuple):
     output: float  # of the regression
     cosines: list[float]  # the kernel's, with its nearest phrasings
     phrasings: int
+    is_denied: bool = False  # The judge finds that the query asks something else.
 
     @property
     def merit(self) -> float:
@@ -59,7 +60,8 @@ def confidences(weights: Factors, ranked: Sequence[Standing]) -> list[float]:
     for rest in (ranked[place:] for place in range(len(ranked))):
         factors = features(rest)
         chance = prod(_chance(weights[name], values) for name, values in factors.items())
-        if factors["request"]["conflict: antonym"]:  # Too rare in FAQs to be left to the fit.
+        # Opposites are too rare in FAQs to be left to the fit.
+        if factors["request"]["conflict: antonym"] or rest[0].is_denied:
             chance = min(chance, tuning.MOST_FOR_AN_OPPOSITE)
         lead = rest[0].merit - sum(each.merit for each in rest[1:2])
         chance = min(chance, _expit(tuning.TIE_SHARPNESS * lead))

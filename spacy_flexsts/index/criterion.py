@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..batching import batches
 from ..compare.comparison import Comparison
 from ..compare.conflicts.conflict import CONFLICT_KINDS, OF_VALUES
@@ -48,6 +50,7 @@ class Criterion:
     threshold: float | None  # With None, duplicates are the texts that are equivalent.
     blocking: frozenset[str]  # kinds of conflict
     boilerplate: Boilerplate = frozenset()
+    texts: int = 1  # in the collection
 
     @classmethod
     def checked(
@@ -87,7 +90,7 @@ class Criterion:
             pairs = {j: self._by_score(j, each.slot, one) for j, one in comparisons.items()}
             ranked = _most_promising_first(pairs.values(), each)
             found.append({pair.a: pair for pair in ranked})
-            queues.append([(j, comparisons[j]) for j in _worth_judging(ranked, each)])
+            queues.append([(j, comparisons[j]) for j in _worth_judging(ranked, each, self.texts)])
         if self.threshold is None:
             assert relator is not None
             _judge_until_matched(relator, found, queues)
@@ -123,13 +126,15 @@ def _most_promising_first(pairs: Iterable[Pair], newcomer: Newcomer) -> list[Pai
     return sorted(pairs, key=lambda pair: (not may_join(pair, newcomer), -pair.score, pair.a))
 
 
-def _worth_judging(ranked: Sequence[Pair], newcomer: Newcomer) -> list[int]:
+def _worth_judging(ranked: Sequence[Pair], newcomer: Newcomer, texts: int) -> list[int]:
     """A member can only bring a pair for review, so it must be closer than any survivor."""
+    sizes, scores = zip(*limits.JUDGED_FROM.items(), strict=True)
+    bars = float(np.interp(np.log(texts), np.log(sizes), scores)), *limits.FURTHER_JUDGED_FROM
     chosen: list[Pair] = []
     for pair in ranked:
-        if pair.obstacle != BLOCKED and len(chosen) < len(limits.JUDGED_FROM):
+        if pair.obstacle != BLOCKED and len(chosen) < len(bars):
             rivals = [] if may_join(pair, newcomer) else [each.score for each in chosen]
-            chosen += [pair] * (pair.score >= max([limits.JUDGED_FROM[len(chosen)], *rivals]))
+            chosen += [pair] * (pair.score >= max([bars[len(chosen)], *rivals]))
     return [pair.a for pair in chosen]
 
 

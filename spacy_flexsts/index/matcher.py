@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..relate.relator import Relator
 from ..storage import Array
 from . import tuning
 from .candidates import Query, pools
@@ -32,7 +33,8 @@ class _Shortlist(NamedTuple):
 class Matcher:
     """Labels are numbered. None is 0: it competes for queries like its texts, but never answers."""
 
-    def __init__(self, ranker: Ranker, weights: Factors) -> None:
+    def __init__(self, ranker: Ranker, weights: Factors, relator: Relator | None = None) -> None:
+        self._relator = relator
         self.ranker, self._weights, collection = ranker, weights, ranker.collection
         owners = collection.owners.values
         slots = owners[collection.whole_rows(collection.live_slots())]
@@ -52,6 +54,7 @@ class Matcher:
     ) -> Iterator[list[Candidate]]:
         """For each query, more than k labels if there are, the best first."""
         for ranked in self.standings(queries, k, is_wanted, is_trial=is_trial):
+            ranked[:1] = map(self._judged, ranked[:1])
             chances = zip(ranked, confidences(self._weights, ranked), strict=True)
             yield [Candidate(x.row, x.score, p) for x, p in chances if self._labels[x.row]]
 
@@ -84,6 +87,18 @@ class Matcher:
             scores = best.scores(pairs).tolist()
             found = map(Standing, best.rows.tolist(), scores, pairs, outputs, cosines, phrasings)
             yield sorted(found, key=lambda each: -each.merit)
+
+    def _judged(self, standing: Standing) -> Standing:
+        """Of a near copy with one word changed, only the judge knows whether it asks the same.
+
+        A label of several phrasings shows by itself which of its words may vary.
+        """
+        kinds = {each.kind for each in standing.comparison.conflicts()}
+        if not (self._relator and "substitution" in kinds and standing.phrasings == 1):
+            return standing
+        chances = next(self._relator.relate([standing.comparison])).probabilities
+        apart = chances["contradicts"] + chances["different"]
+        return standing._replace(is_denied=apart >= tuning.LEAST_DENIAL)
 
     def _with_labels(self, query: Query, rows: Array, count: int, is_allowed: Array) -> Array:
         """The rows, with further ones until they have `count` labels besides None."""

@@ -9,7 +9,7 @@ KEPT: Final = 4  # of those, among the texts before it
 LEAST_LIKENESS: Final = 0.5
 UNDER_THRESHOLD: Final = 0.3  # Under a low threshold, the likeness may be this much below it.
 LEAST_COSINE: Final = 0.62  # from which two texts need share no stem
-FEW: Final = 500  # texts, among which even a faint likeness is worth judging
+FEW: Final = 200  # texts, among which even a faint likeness is worth judging
 FAINT_LIKENESS: Final = 0.35  # by which both bars are then lower
 MANY: Final = 20_000  # texts, among which each has some that are like it by chance
 CHANCE_LIKENESS: Final = 0.23  # by which both bars are then higher
@@ -18,8 +18,11 @@ MOST_TYPOS: Final = 3  # in a copy
 LETTERS_A_TYPO: Final = 10  # the fewest
 
 # Judging. It costs fifty comparisons, so each further candidate of a text must be closer.
-JUDGED_FROM: Final = (0.15, 0.82, 0.9)  # the least score of the first, the second and the third
-LEAST_SURE: Final = 0.86  # the chance of being equivalent: a wrong merge costs more than a miss
+JUDGED_FROM: Final = {10: 0.15, 1_000: 0.7}
+"""The least score of the first, by the number of texts. The more there are, the likelier it is that
+a loose rewording is only a chance neighbour. Between these two sizes it rises with the logarithm."""
+FURTHER_JUDGED_FROM: Final = (0.82, 0.9)  # of the second and the third
+LEAST_SURE: Final = 0.87  # the chance of being equivalent: a wrong merge costs more than a miss
 USUAL_THRESHOLD: Final = 0.8  # of the score, for a system without relations
 MEMBERS_CHECKED: Final = 8  # of a cluster, for a conflict with a text that would join it
 

@@ -72,6 +72,7 @@ CLOSEST = 3  # phrasings of a label, whose mean cosine is its closeness to a que
 NONE_POOL = 8  # texts of no entry that are looked at
 NONE_MARGIN = 0.02  # They count only if their cosine comes this near to the best phrasing's.
 CONFLICTS_COUNT_FROM = 0.5  # the cosine under which a conflict means nothing
+LEAST_DENIAL = 0.9  # the chance that a near copy asks something else, for it to count as opposite
 MOST_FOR_AN_OPPOSITE = 0.3  # confidence
 MOST_PHRASINGS = 50  # of a label, that the confidence was fitted on
 TIE_SHARPNESS = 40  # of the cap on a confidence by its lead: a lead of 0.1 allows 0.98

@@ -241,7 +241,7 @@ class Index:
 
             decisions = read_decisions(decisions)
         decided = checked_decisions(decisions, self._collection.slots)
-        criterion = replace(criterion, boilerplate=self._collection.boilerplate)
+        criterion = replace(criterion, boilerplate=self._collection.boilerplate, texts=len(self))
         here = self._searcher.judge
         with self._workers.judging() if self._workers else nullcontext(here) as in_bulk:
             return find_duplicates(
@@ -298,7 +298,7 @@ class Index:
         matcher = self._matcher
         if matcher is None or matcher.ranker.collection is not self._collection:
             ranker = self._searcher.ranker(self._collection)
-            matcher = self._matcher = Matcher(ranker, DEFAULT.confidence)
+            matcher = self._matcher = Matcher(ranker, DEFAULT.confidence, self._searcher.relator)
         return matcher
 
     def _matched(

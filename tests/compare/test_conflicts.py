@@ -100,6 +100,7 @@ pt direction: Enviei o documento para o gerente. | Enviei o documento pelo geren
 pt tense: A encomenda foi enviada. | A encomenda será enviada.
 pt modal: Você deve trazer o laudo. | Você pode trazer o laudo.
 pt modal: Você não deve trazer o laudo. | Você não precisa trazer o laudo.
+pt pronoun: Cancelei a reserva | Cancelaram a reserva
 pt question: Onde assino o contrato? | Quando assino o contrato?
 pt connective: Traga RG e CPF. | Traga RG ou CPF.
 pt bound: Pelo menos 3 testemunhas | No máximo 3 testemunhas

@@ -102,6 +102,7 @@ def test_a_tie_is_no_likelier_than_not(bare):
     ("lang", "faq", "same", "opposite"),
     [
         ("pt", ["Como ativo o alarme?", "Qual é o prazo de entrega?"], "como ativar alarme", "Como desativo o alarme?"),
+        ("pt", ["Como aumento o limite?", "Qual é o prazo de entrega?"], "como aumentar limite", "Como diminuo o limite?"),
         ("en", ["How do I open an account?", "Where is my parcel?"], "opening an account", "How do I close an account?"),
     ],
 )  # fmt: skip

@@ -10,13 +10,19 @@ from .. import rules
 from ..alignment import Alignment
 from .conflict import Conflict, is_among
 from .edits import Edits, edits_between
-from .small_words import different_directions, different_small_words, different_tenses
+from .small_words import (
+    different_directions,
+    different_persons,
+    different_small_words,
+    different_tenses,
+)
 from .substitutions import lookalikes, substituted_words
 from .swaps import swapped_words
 
 _FINDERS: Final = (
     different_directions,
     different_tenses,
+    different_persons,
     different_small_words,
     substituted_words,
     swapped_words,

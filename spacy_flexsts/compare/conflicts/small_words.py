@@ -54,6 +54,16 @@ def different_tenses(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
         yield Conflict("tense", *terms)
 
 
+def different_persons(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
+    """Find one verb whose endings stand for two pronouns: cancelei and cancelaram."""
+    persons = () if alignment.is_mixed else alignment.a.cues.persons
+    for x, y in ((edits.a[i], edits.b[j]) for i, j in edits.partners.items()):
+        if x.word_class == y.word_class == "VERB" and x.term.lemma == y.term.lemma:
+            own, theirs = ([item.term.norm.endswith(each) for each in persons] for item in (x, y))
+            if any(own) and any(theirs) and own != theirs:
+                yield Conflict("pronoun", (x.term,), (y.term,))
+
+
 def _is_other_form(x: Item, y: Item, alignment: Alignment) -> bool:
     if alignment.is_mixed:
         return x.word_class == y.word_class == "VERB"

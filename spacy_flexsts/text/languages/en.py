@@ -226,6 +226,7 @@ LANGUAGE = Language(
             future="will shall",
             conditional="would",
         ),
+        persons=(),
         tense_of=_tense,
         synonyms="""
             lift elevator; flat apartment; lorry truck; petrol gasoline; mobile cellphone phone

@@ -289,6 +289,7 @@ LANGUAGE = Language(
             future="será serão terá terão vai vão vou vamos irá irão",
             conditional="seria seriam teria",
         ),
+        persons=(("ei", "i", "mos"), ("ou", "eu", "iu", "ram")),
         tense_of=_tense,
         synonyms="""
             telemóvel celular; autocarro ônibus; comboio trem; frigorífico geladeira; ecrã tela
