@@ -28,7 +28,7 @@ _SHARES |= {"paws": 5, "assin": 4, "assin_2": 4, "inferbr": 5, "inferences": 2}
 _PAIRS = 7_700
 _STIFFNESS = {"judge": 10, "conflict": 10}
 _USUAL_STIFFNESS = 100
-_LEAST_COSTS = {"name": 3, "modal": 1, "quantifier": 1, "direction": 1, "tense": 1, "antonym": 1}
+_LEAST_COSTS = {"name": 3, "modal": 3, "quantifier": 1, "direction": 1, "tense": 1, "antonym": 1}
 """In logits of `equivalent`. The pairs hold too few of these conflicts to learn what they cost."""
 _REAL_REPEATS = 4  # Real messages are a small share of the pairs, and what users have.
 

@@ -91,6 +91,9 @@ def _classes(language: Language) -> Classes:
         "<unit>": lambda w: w.norm in units,
         "<period>": lambda w: w.norm in periods,
         "<noun>": lambda w: w.pos in ("NOUN", "PROPN") and w.weight > 0.4,
+        "<participle>": lambda w: (
+            w.pos in ("VERB", "ADJ") and bool(re.search(language.cues.participle, w.norm))
+        ),
     }
 
 

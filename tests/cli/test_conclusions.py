@@ -124,7 +124,7 @@ def test_the_interval_is_paired():
 CODE = """
 import numpy as np, spacy
 
-@spacy.registry.misc("test.SameStart.v1")
+@spacy.registry.misc("test.OwnMeasure.v1")
 def make():
     return lambda a, b, tables: np.array([[x.norm[:4] == y.norm[:4] for y in b] for x in a])
 """
@@ -138,7 +138,7 @@ factory = "flexsts_similarity"
 [components.sts.system]
 @misc = "flexsts.Symbolic.v1"
 [components.sts.system.measure]
-@misc = "test.SameStart.v1"
+@misc = "test.OwnMeasure.v1"
 """
 
 

@@ -11,7 +11,6 @@ import pytest
 import spacy
 
 from spacy_flexsts import Index
-from spacy_flexsts.learn import relation_fitting as relations
 
 FAQ = """intent,question,answer,area
 password,How do I reset my password?,Use the link,account
@@ -106,9 +105,7 @@ def test_an_unknown_relation_stops_only_a_command_that_asks_for_relations(run):
     assert "line 8: the relation" in run("evaluate odd.csv --lang en --relation", code=1).stderr
 
 
-def test_train_fits_relations_or_says_that_it_could_not(run, sample, bare, make, monkeypatch):
-    train = relations.train
-    monkeypatch.setattr(relations, "train", lambda *x, epochs, rate: train(*x, epochs=1, rate=rate))
+def test_train_fits_relations_or_says_that_it_could_not(run, sample, bare, make):
     rows = sample["en"][:30]
     with Path("rows.csv").open("w", encoding="utf-8", newline="") as file:
         labelled = [(*row, "entailment" if row[2] > 2 else "neutral") for row in rows]
