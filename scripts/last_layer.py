@@ -26,7 +26,8 @@ from .rebuilt import rebuilt_model, tables_for, write_parameters
 _SHARES = {"families": 30, "neighbours": 10, "claims": 8, "written": 3, "messages": 2, "edits": 4}
 _SHARES |= {"paws": 5, "assin": 4, "assin_2": 4, "inferbr": 5, "inferences": 2}
 _PAIRS = 7_700
-_STIFFNESS = {"judge": 10, "conflict": 10}
+_STIFFNESS = {"judge": 10, "conflict": 10, "conflicts": 1e5, "details": 1e5}
+"""The last two are the score's costs of conflicts, which must not undo the least costs below."""
 _USUAL_STIFFNESS = 100
 _LEAST_COSTS = {"name": 3, "modal": 3, "quantifier": 1, "direction": 1, "tense": 1, "antonym": 1}
 """In logits of `equivalent`. The pairs hold too few of these conflicts to learn what they cost."""

@@ -101,7 +101,9 @@ def messages(split: str = "test") -> None:
     rows = tasks.intents("banking77", "valid" if split == "dev" else split)
     texts, intents = zip(*{pair_key(row[:1]): row for row in rows}.values(), strict=True)
     index, started = Index(_bare("en"), texts), time.process_time()
-    merges = [(first, key) for first, *rest in index.duplicates().clusters for key in rest]
+    merges = [
+        (int(first), int(key)) for first, *rest in index.duplicates().clusters for key in rest
+    ]
     seconds = time.process_time() - started
     vectors = peers.minilm_vectors(texts, peers.MINILMS["en"])
     cosines = np.tril(vectors @ vectors.T, -1)

@@ -43,7 +43,7 @@ class Sources:
         self._model, self._random, self._for_layer = model, random, for_layer
         self._families = [each for each in groups("families") if self._is_own(each[0].pt)]
 
-    def draw(self, shares: dict[str, float], count: int) -> Iterator[tuple[str, Example]]:
+    def draw(self, shares: dict[str, int], count: int) -> Iterator[tuple[str, Example]]:
         """Each source, by name, gives its share. None repeats a pair before it has given all."""
         for name, share in shares.items():
             make: Callable[[], Iterable[Example]] = getattr(self, name)

@@ -34,7 +34,7 @@ def retyped(text: str, lang: str, random: Random) -> str:
     if long_words and random.random() < 0.3:
         word = random.choice(long_words)
         at = random.randrange(word.start() + 2, word.end() - 1)
-        first, second = text[at : at + 2]
+        first, second = text[at], text[at + 1]
         text = (
             text[:at] + random.choice([second, first * 2 + second, second + first]) + text[at + 2 :]
         )

@@ -28,7 +28,7 @@ Part = tuple[list[Coded], Any]
 
 class Round(NamedTuple):
     name: str
-    shares: dict[str, float]  # of the sources in `examples.py`
+    shares: dict[str, int]  # of the sources in `examples.py`
     examples: int
     rates: tuple[float, float]  # at its start and at its end
     units: int | None = None  # The feed-forward layers are first cut down to this mean width.

@@ -1,6 +1,6 @@
 """Each Portuguese word as a mixture of English ones, from parallel text and from Wiktionary."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -65,11 +65,11 @@ def mixtures(
     def lemma_of(word: str) -> str:
         return word if word in glosses else lemmas.get(word) or pt.lexicon.word(word).lemma
 
-    by_form: dict[str, Counter[str]] = defaultdict(Counter)
-    by_lemma: dict[str, Counter[str]] = defaultdict(Counter)
+    by_form: dict[str, Mixture] = defaultdict(lambda: defaultdict(float))
+    by_lemma: dict[str, Mixture] = defaultdict(lambda: defaultdict(float))
     for word, english, links in expected_links(*zip(*filter(all, pairs), strict=True)):
-        by_form[word][english] += links  # type: ignore[assignment]
-        by_lemma[lemma_of(word)][english] += links  # type: ignore[assignment]
+        by_form[word][english] += links
+        by_lemma[lemma_of(word)][english] += links
     found = {}
     for word in sorted({*by_form, *(w for w in (*glosses, *lemmas) if w in pt.lexicon)}):
         lemma, mixture = lemma_of(word), defaultdict(float, by_form.get(word, {}))

@@ -11,7 +11,7 @@ from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
 from ..text.sameness import is_retyped
 from ..text.tables import Tables
-from ..text.terms import BOUNDS, Text, Word
+from ..text.terms import BOUNDS, Text
 from . import limits
 from .judge import Judge
 from .labels import CONTRADICTS, DIFFERENT, EQUIVALENT, LABELS, SWAPPED
@@ -85,17 +85,11 @@ def is_of_values(conflict: Conflict) -> bool:
     words = [term.word for term in conflict.a + conflict.b]
     if conflict.kind == "bound":  # One side alone may word it otherwise: the minimum is 8.
         return all(word.norm[0] in BOUNDS for word in words)
-    if conflict.kind == "name" and len(words) == 2:  # An unknown name may be the other, misspelt.
-        return all(word.base == word.norm and word.weight < 1 for word in words) or _are_letters(
-            words
-        )
-    is_of_letters = conflict.kind == "substitution" and _are_letters(words)
-    return is_of_letters or conflict.kind in OF_VALUES or conflict.kind == "symbol"
-
-
-def _are_letters(words: Sequence[Word]) -> bool:
-    """As in vitamin A."""
-    return all(len(word.norm) == 1 for word in words)
+    if conflict.kind == "name":  # Among several, one may be a longer form of another.
+        return len(words) == 2
+    if conflict.kind == "substitution":  # as in vitamin A
+        return all(len(word.norm) == 1 for word in words)
+    return conflict.kind in OF_VALUES or conflict.kind == "symbol"
 
 
 def has_value_conflict(comparison: Comparison) -> bool:
