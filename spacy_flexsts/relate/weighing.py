@@ -9,7 +9,7 @@ from ..compare.comparison import Comparison
 from ..compare.conflicts.conflict import OF_VALUES, Conflict
 from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
-from ..text.sameness import is_retyped
+from ..text.sameness import is_question, is_retyped
 from ..text.tables import Tables
 from ..text.terms import BOUNDS, Text
 from . import limits
@@ -93,7 +93,15 @@ def is_of_values(conflict: Conflict) -> bool:
 
 
 def has_value_conflict(comparison: Comparison) -> bool:
-    return any(map(is_of_values, comparison.measured.conflicts()))
+    """Must against may counts as one too, except in questions: how can I, how should I."""
+    conflicts, sentences = (
+        comparison.measured.conflicts(),
+        comparison.a.sentences + comparison.b.sentences,
+    )
+    is_of_modals = any(each.kind == "modal" for each in conflicts)
+    return any(map(is_of_values, conflicts)) or (
+        is_of_modals and not any(map(is_question, sentences))
+    )
 
 
 def vetoed(chances: Array) -> Array:

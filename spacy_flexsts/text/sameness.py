@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from .languages import get_language
-from .languages.language import Cues
 from .terms import VALUE_KINDS, Sentence, Text, unaccented
 
 
@@ -51,12 +50,13 @@ def _words_read(sentences: tuple[Sentence, ...]) -> Iterator[str]:
             is_filler = position is None and word.norm in cues.fillers
             if word.kind not in ("unit", "punctuation") and not is_filler:
                 yield word.norm if word.kind in ("word", "negation") else word.lemma
-        if _is_question(sentence, cues):
+        if is_question(sentence):
             yield "?"
 
 
-def _is_question(sentence: Sentence, cues: Cues) -> bool:
+def is_question(sentence: Sentence) -> bool:
     """People leave the mark out, but "how" or "can I" still shows a question."""
+    cues = get_language(sentence.lang).cues
     norms = [term.word.norm for _, term in sentence.all_tokens()]
     small = (cues.small_words.get(norm) for norm in norms[:2])
     is_asking = any(each and each.family == "question" for each in small)
