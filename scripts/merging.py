@@ -23,7 +23,7 @@ from .written_text import checks
 
 _BY_CLOSENESS = ("different", "entails", "equivalent")
 _WRONG_MERGES = 0.04  # A peer gets the lowest threshold that keeps them to this share.
-_QUORA_STEP = 4  # One pair in so many is judged.
+_QUORA_STEP = 3  # One pair in so many is judged.
 PEERS = {"MiniLM": peers.minilm, "NLI": peers.nli_both_ways}
 Check = tuple[str, str, str, bool]  # the language, the texts, and whether they mean the same
 app = typer.Typer()

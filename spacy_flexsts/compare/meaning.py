@@ -128,6 +128,7 @@ class Meaning:
 
     def _by_surface(self, a: str, b: str, tables: Tables) -> float:
         """Score a text without terms, such as "it is", by Dice over all tokens, stop words too."""
+        a, b = map(tables.knowledge.tokenizer.readable, (a, b))
         if not (a.strip() and b.strip()):
             return 0.0
         tokens = [[token.word for token in tables.knowledge.tokenizer(text)] for text in (a, b)]

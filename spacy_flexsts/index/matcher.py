@@ -12,6 +12,7 @@ import numpy as np
 
 from ..relate.relator import Relator
 from ..storage import Array
+from ..text.sameness import is_question
 from . import tuning
 from .candidates import Query, pools
 from .collection import Label
@@ -94,7 +95,10 @@ class Matcher:
         A label of several phrasings shows by itself which of its words may vary.
         """
         kinds = {each.kind for each in standing.comparison.conflicts()}
-        if not (self._relator and "substitution" in kinds and standing.phrasings == 1):
+        texts = standing.comparison.a, standing.comparison.b
+        is_asked_alike = len({any(map(is_question, text.sentences)) for text in texts}) == 1
+        is_near_copy = "substitution" in kinds and is_asked_alike and standing.phrasings == 1
+        if not (self._relator and is_near_copy):
             return standing
         chances = next(self._relator.relate([standing.comparison])).probabilities
         apart = chances["contradicts"] + chances["different"]

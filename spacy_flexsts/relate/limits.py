@@ -18,3 +18,5 @@ LEAST_EVIDENCE_SCORE: Final = 0.45  # for a sentence to be shown beside one that
 LEAST_ADDED_COVERAGE: Final = 0.08  # for a further sentence to count as evidence
 VALUE_CONTEXT: Final = 3  # terms on either side, which say what a value is the value of
 SHORTEST_MOVABLE: Final = 4  # words: a shorter sentence, such as "Yes.", depends on its place
+POOLING_DOUBT: Final = 2  # the power to which a chance from several sentences is raised
+SURELY_EQUIVALENT: Final = 0.8  # Under this, texts that seem so are checked sentence by sentence.

@@ -96,7 +96,8 @@ class Relator:
         undecided = {row: case for row, case in enumerate(cases) if not case.values_conflict()}
         found = [0.0] * len(cases)
         for row, joint in zip(undecided, self._jointly(list(undecided.values())), strict=True):
-            chances = self._decided(cases[row], None)[0] if joint is None else joint
+            is_open = joint is not None and 0.5 < joint[EQUIVALENT] < limits.SURELY_EQUIVALENT
+            chances = self._decided(cases[row], joint)[0] if is_open or joint is None else joint
             found[row] = float(chances[EQUIVALENT])
         return found
 
@@ -115,7 +116,7 @@ class Relator:
         equivalent = None
         if joint is not None:
             equivalent = 0.0 if case.values_conflict() else float(joint[EQUIVALENT])
-        if joint is not None and equivalent and equivalent > 0.5:
+        if joint is not None and equivalent and equivalent >= limits.SURELY_EQUIVALENT:
             chances = joint
             own = [{c.place: Support(1, 0, c.evidence()) for c in side} for side in case.claims]
         else:
@@ -150,7 +151,7 @@ def _not_both_ways(found: Supports, equivalent: float) -> list[dict[int, Support
 def _combined(found: Supports, equivalent: float | None) -> Array:
     """A text follows from the other as surely as its least supported sentence does."""
     follows = [min((each.follows for each in side.values()), default=1.0) for side in found]
-    both = min(follows) if equivalent is None else equivalent
+    both = equivalent if equivalent is not None and equivalent <= 0.5 else min(follows)
     one_way = max(*follows, both) - both
     # A sentence of the longer text need not be about anything that the shorter one says.
     shorter = (side for side in found if len(side) == min(map(len, found)))
@@ -159,4 +160,8 @@ def _combined(found: Supports, equivalent: float | None) -> Array:
     chances = np.zeros(len(LABELS))
     chances[[EQUIVALENT, ENTAILED if follows[0] > follows[1] else ENTAILS]] = both, one_way
     chances[CONTRADICTS:] = contradicts, 1 - both - one_way - contradicts
+    if chances.max() <= 0.5:  # The label must agree with the verdicts, which need more than half.
+        first = ENTAILS if max(follows) > 0.5 else CONTRADICTS
+        label = first + chances[first : first + 2].argmax()
+        chances[1:], chances[label] = 0, 1 - both
     return chances.clip(0)

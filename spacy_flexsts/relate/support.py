@@ -11,7 +11,7 @@ from . import limits
 from .claims import Claim, extract
 from .labels import CONTRADICTS, ENTAILED, EQUIVALENT, SWAPPED
 from .relation import CONTRADICTED, SUPPORTED, UNSUPPORTED
-from .weighing import Weigher
+from .weighing import Weigher, drops_a_condition
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def supports(
         windows = {
             claim.place: (claim.evidence(), window)
             for claim in own
-            if by_place[claim.place].verdict != SUPPORTED and claim.denier() is None
+            if by_place[claim.place].verdict != SUPPORTED and _may_gain(claim)
             if len(window := _window(claim, len(text.sentences[claim.place]), other)) > 1
         }
         pairs = (
@@ -73,6 +73,12 @@ def _of(claim: Claim, chances: Array) -> Support:
     return support if is_near or support.verdict != UNSUPPORTED else Support(follows, is_denied)
 
 
+def _may_gain(claim: Claim) -> bool:
+    """No context makes up for another value, or for a condition that the claim leaves out."""
+    best = next(iter(claim.candidates.values()))
+    return claim.denier() is None and not drops_a_condition(best.b, best.a)
+
+
 def _window(claim: Claim, claim_length: int, other: Text) -> list[int]:
     """The evidence, and as many of its neighbours as fit: a pronoun looks back, an exception on."""
     evidence = claim.evidence()
@@ -89,8 +95,10 @@ def _window(claim: Claim, claim_length: int, other: Text) -> list[int]:
 
 
 def _in_context(alone: Support, chances: Array, evidence: Sequence[int]) -> Support:
-    """A denial must hold in context too, since a sentence alone may be about something else."""
-    wider = replace(alone, follows=_follows(chances), is_denied=float(chances[CONTRADICTS]))
+    """More sentences make it easier to pool facts, above all against a denial by the best one."""
+    follows = _follows(chances) ** limits.POOLING_DOUBT * (1 - alone.is_denied)
+    is_denied = max(float(chances[CONTRADICTS]), _follows(chances) * alone.is_denied)
+    wider = replace(alone, follows=follows, is_denied=is_denied)
     return wider if wider.verdict == UNSUPPORTED else replace(wider, evidence=evidence)
 
 

@@ -1,5 +1,6 @@
 """The relation of two short passages: the gate, the judge, the last layer and the veto."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,12 +10,13 @@ from ..compare.comparison import Comparison
 from ..compare.conflicts.conflict import OF_VALUES, Conflict
 from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
+from ..text.languages import get_language
 from ..text.sameness import is_question, is_retyped
 from ..text.tables import Tables
 from ..text.terms import BOUNDS, Text
 from . import limits
 from .judge import Judge
-from .labels import CONTRADICTS, DIFFERENT, EQUIVALENT, LABELS, SWAPPED
+from .labels import CONTRADICTS, DIFFERENT, ENTAILED, ENTAILS, EQUIVALENT, LABELS, SWAPPED
 from .last_layer import INPUT_NAMES, LastLayer, layer_inputs
 from .vocabulary import Passage
 
@@ -37,6 +39,9 @@ class Weigher:
             comparison = comparisons[row]
             ordered = chances[SWAPPED] if b_is_longer(comparison) else chances
             found[row] = vetoed(ordered) if has_value_conflict(comparison) else ordered
+            for follows, view in ((ENTAILS, comparison), (ENTAILED, comparison.swapped())):
+                if drops_a_condition(view.a, view.b):
+                    found[row, [follows, DIFFERENT]] = 0, found[row, [follows, DIFFERENT]].sum()
         return found
 
     def inputs(self, comparisons: Sequence[Comparison]) -> tuple[list[int], Array]:
@@ -102,6 +107,16 @@ def has_value_conflict(comparison: Comparison) -> bool:
     return any(map(is_of_values, conflicts)) or (
         is_of_modals and not any(map(is_question, sentences))
     )
+
+
+def drops_a_condition(source: Text, claim: Text) -> bool:
+    """What a sentence makes conditional does not follow from it outright."""
+
+    def is_conditional(text: Text) -> bool:
+        pattern = get_language(text.lang).cues.condition
+        return any(re.search(pattern, each.text.strip().lower()) for each in text.sentences)
+
+    return len(source.sentences) == 1 and is_conditional(source) and not is_conditional(claim)
 
 
 def vetoed(chances: Array) -> Array:

@@ -141,8 +141,9 @@ class Grammar:
             elif part[0] == "$" and part[1:].isdecimal():
                 new += filter(None, [captured(part)])
             else:
-                plain = self._word_of(part)
-                new.append(new[-1].read_as(plain) if new else Token(plain, start, end))
+                plain = Token(self._word_of(part), new[-1].start if new else start, end)
+                is_last = not new or part == rule.replacement[-1]
+                new.append(plain if is_last else new[-1].read_as(plain.word))
         return new
 
 

@@ -9,10 +9,10 @@ _BLOCKS = frozenset(
     """address article aside blockquote body br center dd div dl dt footer form h1 h2 h3 h4 h5 h6
     head header hr html li main nav ol p pre section table tbody tfoot thead tr ul""".split()
 )
-_HIDDEN = frozenset({"script", "style", "title"})
+_HIDDEN = frozenset({"script", "style", "title", "del", "s", "strike"})
 _INLINE = frozenset(
-    """a abbr b big button cite code col colgroup em font i img input label link mark meta o:p s
-    small span strike strong sub sup td th u wbr""".split()
+    """a abbr b big button cite code col colgroup em font i img input label link mark meta o:p ins
+    small span strong sub sup td th u wbr""".split()
 )
 _TAGS = _BLOCKS | _HIDDEN | _INLINE
 # A lone <div> is likelier the subject of a question than markup.

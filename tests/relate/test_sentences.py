@@ -83,3 +83,20 @@ def test_sentences_are_plain_values(bare):
     assert plain["relation"]["sentences_b"] == [
         place | {"verdict": "supported", "evidence": [place]}
     ]
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "claim"),
+    [
+        ("pt", "A montagem é grátis para pedidos acima de R$ 900.", "A montagem é grátis."),
+        (
+            "en",
+            "Tickets can be changed only if they are unused. We open at nine.",
+            "Tickets can be changed.",
+        ),
+        ("pt", "O laudo sai em 5 dias úteis.", "O laudo sai em 5 dias."),
+        ("en", "<p>The fee is <s>$40</s> $55</p>", "The fee is $40"),
+    ],
+)
+def test_a_condition_a_unit_or_a_correction_cannot_be_dropped(bare, lang, source, claim):
+    assert relation(bare[lang], source, claim).sentences_b[0].verdict != "supported"

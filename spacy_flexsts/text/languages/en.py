@@ -130,6 +130,7 @@ LANGUAGE = Language(
         percent=(("%",), ("percent",), ("per", "cent"), ("pct",)),
         ordinal_suffixes=words("st nd rd th"),
         units=units("""
+            workdays = wd;
             milligram, milligrams = mg; gram, grams = g; kilo, kilos, kilogram, kilograms = kg;
             tonne, tonnes = t; millilitres, milliliters = ml; litre, litres, liter, liters = l;
             millimetres, millimeters = mm; centimetres, centimeters = cm;
@@ -225,6 +226,10 @@ LANGUAGE = Language(
             present="am is are do does",
             future="will shall",
             conditional="would",
+        ),
+        condition=(
+            r"\b(?<!even )(?<!as )(if|unless|except|only when|provided that|as long as)\b"
+            r"|\b(for|on) \w+ (over|above) [$£€\d]"
         ),
         persons=(),
         tense_of=_tense,

@@ -33,6 +33,7 @@ _BEFORE_NUMBERS = """
 """
 _BEFORE_DATES = """
     <plain> x !<number>|<code> => $1 times
+    <plain> business|working day|days => $1 workdays
     a|an <plain> 2º => $1 seconds
     the <plain> second => the ordinal($1,2)
     <plain> <ordinal> => ordinal($1,$2)

@@ -100,6 +100,7 @@ class Cues:
     alike_prepositions: tuple[frozenset[str], ...]  # of different meanings, but often exchanged
     directions: frozenset[str]  # the meanings of the prepositions that tell who does what to whom
     tense_words: Mapping[str, str]  # past, present, future or conditional
+    condition: str  # a pattern for what makes a statement hold only in some cases
     persons: tuple[tuple[str, ...], ...]  # the endings by which a verb alone tells who did it
     tense_of: Callable[[str, str, Callable[[str], bool]], str]
     """The tense of a form or "", given its lemma and a test of whether a lemma can be a verb."""

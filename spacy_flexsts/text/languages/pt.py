@@ -189,7 +189,7 @@ LANGUAGE = Language(
             quilômetro, quilômetros, quilómetro, quilómetros = km; segundo, segundos = s;
             minuto, minutos = min; hora, horas = h; dia, dias = d; semana, semanas = wk;
             mês, meses = mo; ano, anos = yr; real, reais = brl; dólar, dólares = usd;
-            libra, libras = gbp
+            libra, libras = gbp; diasúteis = wd
         """),
         of="de",
         version="versão",
@@ -288,6 +288,11 @@ LANGUAGE = Language(
                 queria gostaria podia""",
             future="será serão terá terão vai vão vou vamos irá irão",
             conditional="seria seriam teria",
+        ),
+        condition=(
+            r"(^|[,;] )(se|caso) |\b(só|somente|apenas) (se|quando)\b|\b(excep?to|salvo)\b"
+            r"|\b(desde|contanto|a menos) que\b"
+            r"|\b(para|em|n[ao]s) \w+ (acima de|superiore?s? a|a partir de) (r\$|€|\d)"
         ),
         persons=(("ei", "i", "mos"), ("ou", "eu", "iu", "ram")),
         tense_of=_tense,

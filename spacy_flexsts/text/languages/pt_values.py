@@ -24,6 +24,7 @@ _BEFORE_NUMBERS = """
 """
 _BEFORE_DATES = """
     <plain> x !<number>|<code> => $1 vezes
+    <plain> dia|dias útil|úteis|util|uteis => $1 diasúteis
     <ordinal> segundo|segunda => ordinal($1,2)
     2º feira => segunda
     3º feira => terça
