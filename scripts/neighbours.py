@@ -1,4 +1,4 @@
-"""Real messages beside their nearest neighbours, model-labelled. Only their hashes are kept here."""
+"""Real messages beside their nearest neighbours, model-labelled. Only their hashes are kept."""
 
 from functools import cache
 from hashlib import blake2b

@@ -39,7 +39,8 @@ PHRASEBOOKS = {
             does, did, will; have, had, will have; can, was able to
         """),
         modals=_groups("""
-            must, may; must, can; shall, may; will, may; must not, need not; must not, do not have to;
+            must, may; must, can; shall, may; will, may; must not, need not;
+            must not, do not have to;
             cannot, need not; can't, doesn't have to; has to, is allowed to; should, might
         """),
         denials=_groups("""

@@ -1,4 +1,4 @@
-"""The default system. `Meaning._stages` is its whole way, from two sentences to the evidence for the features."""
+"""The default system. `Meaning._stages` takes two sentences to the features' evidence."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

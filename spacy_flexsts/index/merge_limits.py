@@ -20,7 +20,7 @@ LETTERS_A_TYPO: Final = 10  # the fewest
 # Judging. It costs fifty comparisons, so each further candidate of a text must be closer.
 JUDGED_FROM: Final = {10: 0.15, 1_000: 0.7}
 """The least score of the first, by the number of texts. The more there are, the likelier it is that
-a loose rewording is only a chance neighbour. Between these two sizes it rises with the logarithm."""
+a loose rewording is only a chance neighbour. Between these sizes it rises with the logarithm."""
 FURTHER_JUDGED_FROM: Final = (0.82, 0.9)  # of the second and the third
 LEAST_SURE: Final = 0.87  # the chance of being equivalent: a wrong merge costs more than a miss
 USUAL_THRESHOLD: Final = 0.8  # of the score, for a system without relations

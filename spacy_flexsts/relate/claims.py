@@ -43,7 +43,7 @@ class Claim:
         return chosen
 
     def denier(self) -> int | None:
-        """The candidate that gives another value for the very thing that the claim gives one for."""
+        """The candidate that gives another value for a thing that the claim gives one for."""
         weights = np.array([word.weight for word in self._sentence.words])
         disputed = {
             place: {term.start for c in each.conflicts() if is_of_values(c) for term in c.a}

@@ -121,7 +121,7 @@ class Judge:
 
 
 def _by_distance(x: Array, table: Array) -> Array:
-    """Cell [head, pair, i, j] is x[head, pair, i] · table[head, :, j - i], counted from its middle."""
+    """Cell [head, pair, i, j] is x[head, pair, i] · table[head, :, j - i], from its middle."""
     heads, pairs, length, _ = x.shape
     reach = table.shape[2] // 2
     if length > reach:  # Beyond the table's reach, all distances count as its longest.
