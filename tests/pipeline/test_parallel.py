@@ -75,16 +75,20 @@ def test_a_cluster_searches_as_one_process(client, pairs, index):
 
 def test_a_cluster_embeds_indexes_and_deduplicates_as_one_process(client, bare, pairs, tmp_path):
     texts = [text for pair in pairs[:20] for text in pair]
-    found = []
+    found, chances = [], []
     for workers in (Workers(PT), Workers(PT, scheduler=client.scheduler.address)):
         index = Index(bare["pt"])
         index.use_workers(workers)
         index.add(texts)
         index.save(tmp_path / "index")
         vectors = np.array(list(workers.embed(texts))).tolist()
-        found.append((index.duplicates(), vectors, (tmp_path / "index").read_bytes()))
-    assert found[0][0].clusters
+        merged = index.duplicates()
+        chances.append([pair.chance for pair in merged.pairs])
+        rest = [pair._replace(chance=None) for pair in merged.pairs]
+        found.append((merged.clusters, rest, vectors, (tmp_path / "index").read_bytes()))
+    assert found[0][0]
     assert found[0] == found[1]
+    assert chances[0] == pytest.approx(chances[1], abs=1e-5)  # BLAS rounds by its threads.
 
 
 def test_dataframe_partitions(client, bare, pairs, index, tmp_path):
