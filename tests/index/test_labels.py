@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from spacy_flexsts import Index
+from spacy_flexsts.index.entries import Describer
 from spacy_flexsts.index.quality import Trial, quality
 from spacy_flexsts.text.encoder import load_model
 
@@ -133,9 +134,13 @@ def test_repeats_and_a_large_entry_crowd_out_no_label(bare):
 def test_an_edit_reads_no_other_text_again(bare, monkeypatch):
     index, read = built(bare["en"]), []
     index.match(QUERIES)
-    analyser = type(index._searcher.reader.analyser)
-    call = analyser.__call__
-    monkeypatch.setattr(analyser, "__call__", lambda *x: read.append(x[1]) or call(*x))
+    entries = Describer.entries
+
+    def described(self, texts, **settings):
+        read.extend(text.source for text in texts)
+        return entries(self, texts, **settings)
+
+    monkeypatch.setattr(Describer, "entries", described)
     index.add(["Can I pay by card?"], labels=["pay"])
     index.match(QUERIES[0])
     assert set(read) == {"Can I pay by card?", QUERIES[0]}

@@ -125,7 +125,7 @@ def test_parquets_ordered_categories_and_nanoseconds_survive_a_copy(tmp_path):
         rows = (row.as_written() for row, _ in opened)
         write_rows(tmp_path / "out.parquet", opened.header, rows, opened.layout.schema)
     copy = pyarrow.parquet.read_table(tmp_path / "out.parquet")
-    assert copy.equals(table)
+    assert copy.equals(pyarrow.parquet.read_table(tmp_path / "in.parquet"))
     assert copy["level"].chunk(0).dictionary.to_pylist() == ["low", "unused", "high"]
 
 
