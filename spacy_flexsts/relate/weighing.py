@@ -11,7 +11,7 @@ from ..compare.conflicts.conflict import OF_VALUES, Conflict
 from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
 from ..text.languages import get_language
-from ..text.sameness import is_question, is_retyped
+from ..text.sameness import is_mistyped, is_question, is_retyped
 from ..text.tables import Tables
 from ..text.terms import BOUNDS, Text
 from . import limits
@@ -31,7 +31,8 @@ class Weigher:
 
     def probabilities(self, comparisons: Sequence[Comparison]) -> Array:
         """Shape (comparisons, LABELS)."""
-        found = np.eye(len(LABELS))[[EQUIVALENT if is_copy(c) else DIFFERENT for c in comparisons]]
+        gated = [EQUIVALENT if self._is_same(each) else DIFFERENT for each in comparisons]
+        found = np.eye(len(LABELS))[gated]
         rows, inputs = self.inputs(comparisons)
         logits = np.sum([layer.logits(inputs) for layer in self.layers], axis=0)
         judged = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
@@ -48,7 +49,7 @@ class Weigher:
         """The places of the comparisons that the judge reads, and the last layer's inputs."""
         coded = {}
         for row, each in enumerate(comparisons):
-            if not (is_copy(each) or is_unrelated(each)):
+            if not (self._is_same(each) or is_unrelated(each)):
                 texts = (each.b, each.a) if b_is_longer(each) else (each.a, each.b)
                 pair = self.judge().vocabulary.code(*map(self._passage, texts))
                 if len(pair.entries) <= limits.MOST_ENTRIES:
@@ -59,6 +60,12 @@ class Weigher:
             for row, own in zip(coded, logits, strict=True)
         ]
         return list(coded), np.reshape(inputs, (len(coded), len(INPUT_NAMES)))
+
+    def _is_same(self, comparison: Comparison) -> bool:
+        words = self.tables.of(comparison.a.lang).knowledge.lexicon
+        return is_copy(comparison) or (
+            is_mistyped(comparison.a, comparison.b, words) and not comparison.conflicts()
+        )
 
     def _passage(self, text: Text) -> Passage:
         embedder = self.tables.of(text.lang).embedder

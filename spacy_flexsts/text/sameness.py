@@ -1,9 +1,16 @@
 """What two texts must share, in order, to be equal after normalisation."""
 
+import re
 from collections.abc import Iterator
+from typing import Final
 
 from .languages import get_language
+from .lexicon import Lexicon
 from .terms import VALUE_KINDS, Sentence, Text, unaccented
+
+_SHORTEST_MISTYPED: Final = 6  # letters
+_LONGEST_MISTYPED: Final = 40
+_DOUBLED: Final = re.compile(r"([^rs])\1")  # In Portuguese, rr and ss make other words.
 
 
 def have_same_reading(a: Text, b: Text) -> bool:
@@ -24,6 +31,25 @@ def is_retyped(a: Text, b: Text) -> bool:
         for typed, other in ((x, y), (y, x))
     )
     return is_typed_alike and _values(a) == _values(b)
+
+
+def is_mistyped(a: Text, b: Text, words: Lexicon) -> bool:
+    """Whether one text is the other with a slip of the finger, which made a word into none."""
+    x, y = a.source.split(), b.source.split()
+    changed = [pair for pair in zip(x, y, strict=False) if pair[0] != pair[1]]
+    if len(x) != len(y) or len(changed) != 1 or not _is_slip(*changed[0]):
+        return False
+    first, second = (form.strip(".,;:!?") for form in changed[0])
+    return (first + second).isalpha() and (first in words) != (second in words)
+
+
+def _is_slip(x: str, y: str) -> bool:
+    """A key that was struck twice, or two in the wrong order. Any other letter may be meant."""
+    if not ((x + y).islower() and _SHORTEST_MISTYPED <= len(x) <= _LONGEST_MISTYPED):
+        return False
+    swaps = (x[:i] + x[i + 1] + x[i] + x[i + 2 :] for i in range(1, len(x) - 1))
+    is_doubled = _DOUBLED.sub(r"\1", x) == _DOUBLED.sub(r"\1", y)
+    return len(y) >= _SHORTEST_MISTYPED and (is_doubled or y in swaps)
 
 
 def _values(text: Text) -> list[str]:

@@ -100,3 +100,20 @@ def test_sentences_are_plain_values(bare):
 )
 def test_a_condition_a_unit_or_a_correction_cannot_be_dropped(bare, lang, source, claim):
     assert relation(bare[lang], source, claim).sentences_b[0].verdict != "supported"
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "word", "other", "is_a_slip"),
+    [
+        ("pt", "A {} ainda não chegou.", "encomenda", "encommenda", True),
+        ("en", "Where is my {}?", "package", "pakcage", True),
+        ("pt", "O {} chegou.", "prefeito", "perfeito", False),
+        ("pt", "Estou {} hoje.", "enjoada", "enojada", False),
+        ("pt", "Nós {} ontem.", "casamos", "cassamos", False),
+        ("en", "It is about {} law.", "marital", "martial", False),
+        ("en", "Pay {} today.", "Marina", "Marinna", False),
+    ],
+)
+def test_a_slip_that_makes_no_word_is_a_copy(bare, lang, sentence, word, other, is_a_slip):
+    found = relation(bare[lang], sentence.format(word), sentence.format(other))
+    assert (found.probabilities["equivalent"] == 1) == is_a_slip
