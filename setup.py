@@ -18,10 +18,10 @@ PACKAGE = Path("spacy_flexsts")
 COMPILED = {
     ".": "batching memo",
     "text": "analyser courtesy embedder exact_tokens grammar lexicon lists numbers phrases "
-    "profile sameness terms thesaurus tokens",
+    "profile sameness terms thesaurus tokens wordnet calendar quantities",
     "compare": "abbreviations alignment comparison evidence features linking matching "
-    "phrase_links rules",
-    "compare/conflicts": "conflict edits finders minimal polarity roles",
+    "phrase_links rules meaning passages scorer",
+    "compare/conflicts": "conflict edits finders minimal polarity roles small_words substitutions swaps values",
     "papers": "filtering",  # A compiled class can only have compiled subclasses.
 }
 # The build has none of the package's dependencies, so their types are unknown to it.

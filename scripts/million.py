@@ -79,7 +79,9 @@ def _exhaustive_best(index: Index, query: str) -> float:
     parts = (ranker.guesses(asked, rows) for rows in blocks)
     guesses = Guesses(*map(np.concatenate, zip(*parts, strict=True)))
     likeliest = guesses.take(top(guesses.expected, _RESCORED))
-    scores = likeliest.scores(next(ranker.compared([asked], [likeliest])))
+    scores = likeliest.scores(
+        np.fromiter(ranker.scorer.score(ranker.pairs([asked], [likeliest])), float)
+    )
     return float(scores.max(initial=0))
 
 

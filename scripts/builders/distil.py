@@ -127,6 +127,10 @@ def _bags(knowledge: Knowledge, words: Sequence[str], sentences: Sequence[str]) 
     """Each sentence as the rows that scoring would look up for it."""
     analyse, table = knowledge.analysers[PapersAnalyser], VectorTable(words, np.zeros((0, 0)))
     return [
-        [row for row in {*table.rows([term.word for term in analyse(text).terms()])} if row >= 0]
+        [
+            row
+            for row in {*map(table.row, [term.word for term in analyse(text).terms()])}
+            if row >= 0
+        ]
         for text in sentences
     ]

@@ -14,9 +14,9 @@ import numpy as np
 from spacy_flexsts.compare.conflicts.edits import Item, items_of
 from spacy_flexsts.storage import Array
 from spacy_flexsts.text.knowledge import Knowledge
-from spacy_flexsts.text.profile import profile_of
+from spacy_flexsts.text.profile import Profile
 from spacy_flexsts.text.terms import Term, unaccented
-from spacy_flexsts.text.vector_table import ModelVectors
+from spacy_flexsts.text.vector_table import VectorTable
 from spacy_flexsts.text.wordnet import SenseInventory
 
 from .phrasebook import PHRASEBOOKS, Phrasebook
@@ -284,14 +284,14 @@ class Maker:
 
     def _items(self, text: str) -> list[Item]:
         sentences = self.knowledge.analyser(text).sentences
-        return items_of(profile_of(sentences[0], self.knowledge)) if sentences else []
+        return items_of(Profile(sentences[0], self.knowledge)) if sentences else []
 
     @property
     def _book(self) -> Phrasebook:
         return PHRASEBOOKS[self.knowledge.lang]
 
     @property
-    def _vectors(self) -> ModelVectors:
+    def _vectors(self) -> VectorTable:
         return self.knowledge.vectors
 
     @cached_property

@@ -15,15 +15,23 @@ def abbreviations(view: View) -> Iterator[RuleLink]:
     """Link acct to account: the short form's letters are the long one's, in order."""
     for i in view.unmatched:
         short = view.own.terms[i]
-        if len(short.norm) > rules.LONGEST_ABBREVIATION or not _may_be_short(short, view):
-            continue
-        pattern = re.compile(".*?".join(map(re.escape, short.word.plain)))
-        for j in view.other_unmatched:
-            long = view.other.words[j]
-            if len(short.norm) + 2 <= len(long.norm) <= rules.LONGEST_ABBREVIATED and pattern.match(
-                long.plain
-            ):
+        letters = short.word.plain
+        for j in view.other_unmatched if len(letters) <= rules.LONGEST_ABBREVIATION else []:
+            long = view.other.words[j].plain
+            is_longer = len(letters) + 2 <= len(long) <= rules.LONGEST_ABBREVIATED
+            if is_longer and _holds(long, letters) and _may_be_short(short, view):
                 yield RuleLink(view.cell(i, j), rules.ACRONYM_STRENGTH, "abbreviation")
+
+
+def _holds(word: str, letters: str) -> bool:
+    """Whether it starts with the first of the letters, and has the rest in their order."""
+    found = 0
+    for i in range(len(word)):
+        if found < len(letters) and word[i] == letters[found]:
+            found += 1
+        elif not found:
+            return False
+    return found == len(letters)
 
 
 def _may_be_short(term: Term, view: View) -> bool:
@@ -44,9 +52,9 @@ def _may_be_short(term: Term, view: View) -> bool:
 def joined_terms(view: View) -> Iterator[RuleLink]:
     """Link a term to a run of the other side's that spells it: ABC1234 and ABC 1234."""
     own, other = view.own.words, view.other.words
-    wanted = {own[i].plain: i for i in view.unmatched if len(own[i].plain) > 3}
-    for whole, i in wanted.items():
-        for first in view.other_unmatched:
+    for i in view.unmatched:
+        whole = own[i].plain
+        for first in view.other_unmatched if len(whole) > 3 else []:
             if whole.startswith(other[first].plain) and whole.isalnum() and not whole.isdecimal():
                 for j in _run_that_spells(whole, other, first):
                     yield RuleLink(view.cell(i, j), 1.0, "spelling")

@@ -1,23 +1,24 @@
 """Two sentences with the links between their terms."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
 from mypy_extensions import mypyc_attr
 
-from ..storage import Array
 from ..text.profile import Profile
 from ..text.thesaurus import SharedConcept
 from . import rules
 
-_HIGHEST: Final = np.maximum.reduce
+Matrix = list[list[float]]
+"""A row for each term of a. For so few numbers, lists are quicker than NumPy."""
 Cell = tuple[int, int]
 """The position of a term of a, and that of a term of b."""
 
 
-class RuleLink(NamedTuple):
+@mypyc_attr(acyclic=True)
+@dataclass(slots=True)
+class RuleLink:
     cell: Cell
     strength: float
     reason: str
@@ -32,9 +33,7 @@ class PhraseLink(NamedTuple):
 
 @mypyc_attr(acyclic=True)
 class View:
-    """An alignment as one side sees it. The matrices have a row for each of its own terms."""
-
-    __slots__ = ("_alignment", "is_b", "other", "other_unmatched", "own", "unmatched")
+    """An alignment as one side sees it."""
 
     def __init__(self, alignment: "Alignment", is_b: bool) -> None:
         self._alignment, self.is_b = alignment, is_b
@@ -43,13 +42,16 @@ class View:
         self.unmatched = alignment.unmatched_b if is_b else alignment.unmatched_a
         self.other_unmatched = alignment.unmatched_a if is_b else alignment.unmatched_b
 
-    @property
-    def matrix(self) -> Array:
-        return self._alignment.matrix.T if self.is_b else self._alignment.matrix
+    def strength(self, own: int, other: int) -> float:
+        i, j = self.cell(own, other)
+        return self._alignment.matrix[i][j]
 
-    @property
-    def cosines(self) -> Array:
-        return self._alignment.cosines.T if self.is_b else self._alignment.cosines
+    def cosines(self, own: int) -> list[float]:
+        cosines = self._alignment.cosines
+        return [row[own] for row in cosines] if self.is_b else cosines[own]
+
+    def flipped(self) -> "View":
+        return View(self._alignment, not self.is_b)
 
     def strengths(self) -> list[float]:
         """For each of its own terms, that of its best link."""
@@ -58,17 +60,22 @@ class View:
     def cell(self, own: int, other: int) -> Cell:
         return (other, own) if self.is_b else (own, other)
 
-    def partners(self) -> list[int]:
-        """For each of its own terms, the position of the best match.
+    def partner(self, own: int) -> int:
+        """The position of a term's best match.
 
         A tie goes to the one whose neighbours match, and then to the nearest.
         """
-        matrix = self.matrix
-        rows, columns = (np.arange(size) / size for size in matrix.shape)
-        ranked = matrix - 1e-9 * np.abs(rows[:, None] - columns)
-        ranked[:-1, :-1] += 2e-6 * matrix[1:, 1:]
-        ranked[1:, 1:] += 1e-6 * matrix[:-1, :-1]
-        return list(ranked.argmax(axis=1).tolist())
+        rows, columns = len(self.own.words), len(self.other.words)
+        best, highest = 0, -1.0
+        for other in range(columns):
+            rank = self.strength(own, other) - 1e-9 * abs(own / rows - other / columns)
+            if own + 1 < rows and other + 1 < columns:
+                rank += 2e-6 * self.strength(own + 1, other + 1)
+            if own and other:
+                rank += 1e-6 * self.strength(own - 1, other - 1)
+            if rank > highest:
+                best, highest = other, rank
+        return best
 
 
 @mypyc_attr(acyclic=True)
@@ -78,21 +85,21 @@ class Alignment:
 
     a: Profile
     b: Profile
-    matrix: Array  # (terms of a, terms of b): the strength of each link
+    matrix: Matrix  # the strength of each link
     by_form: list[Cell]  # the terms with the same form, lemma or stem
-    cosines: Array
+    cosines: Matrix
     unmatched_a: list[int]  # the terms whose form, lemma and stem the other side lacks
     unmatched_b: list[int]
     reasons: dict[Cell, str]  # for each pair of terms that a rule has matched
     antonyms: list[SharedConcept]  # candidates, among the unmatched terms
     phrases: dict[Cell, PhraseLink]
-    _best: list[list[float]] = field(default_factory=list)
+    _best: tuple[list[float], list[float]] | None = None
 
     def strengths(self, of_b: bool) -> list[float]:
         """For each term of one side, that of its best link."""
-        if not self._best:
-            self._best = [_HIGHEST(self.matrix, 1).tolist(), _HIGHEST(self.matrix, 0).tolist()]
-        return self._best[of_b]
+        if self._best is None:
+            self._best = _highest(self.matrix)
+        return self._best[1] if of_b else self._best[0]
 
     @property
     def is_mixed(self) -> bool:
@@ -107,20 +114,21 @@ class Alignment:
 
     def with_links(self, links: Iterable[RuleLink]) -> "Alignment":
         """A link only ever raises a strength, and the first reason given for a match stands."""
-        matrix, reasons = self.matrix.copy(), dict(self.reasons)
-        for cell, strength, reason in links:
-            matrix[cell] = max(matrix[cell], strength)
-            if strength >= rules.MATCHED:
-                reasons.setdefault(cell, reason)
+        matrix, reasons = [row.copy() for row in self.matrix], self.reasons.copy()
+        for link in links:
+            i, j = link.cell
+            matrix[i][j] = max(matrix[i][j], link.strength)
+            if link.strength >= rules.MATCHED:
+                reasons.setdefault(link.cell, link.reason)
         return self.relinked(matrix, reasons, self.phrases)
 
     def without_link(self, cell: Cell) -> "Alignment":
-        matrix = self.matrix.copy()
-        matrix[cell] = 0
+        matrix = [row.copy() for row in self.matrix]
+        matrix[cell[0]][cell[1]] = 0.0
         return self.relinked(matrix, self.reasons, self.phrases)
 
     def relinked(
-        self, matrix: Array, reasons: dict[Cell, str], phrases: dict[Cell, PhraseLink]
+        self, matrix: Matrix, reasons: dict[Cell, str], phrases: dict[Cell, PhraseLink]
     ) -> "Alignment":
         return Alignment(
             self.a,
@@ -138,9 +146,22 @@ class Alignment:
     def shown_links(self, side: int) -> list[tuple[int, int, str]]:
         """The best link of each term of a (side 0) or b (side 1), if it is strong enough."""
         view = self.views()[side]
-        cells = [view.cell(own, other) for own, other in enumerate(view.partners())]
+        cells = [view.cell(own, view.partner(own)) for own in range(len(view.own.words))]
         return [
-            (*cell, self.reasons.get(cell, "phrase" if cell in self.phrases else "vector"))
-            for cell in cells
-            if self.matrix[cell] >= rules.SHOWN
+            (i, j, self.reasons.get((i, j), "phrase" if (i, j) in self.phrases else "vector"))
+            for i, j in cells
+            if self.matrix[i][j] >= rules.SHOWN
         ]
+
+
+def _highest(matrix: Matrix) -> tuple[list[float], list[float]]:
+    """In each row, and in each column."""
+    of_rows, of_columns = [], matrix[0].copy()
+    for row in matrix:
+        highest = 0.0
+        for j, strength in enumerate(row):
+            highest = strength if strength > highest else highest
+            if strength > of_columns[j]:
+                of_columns[j] = strength
+        of_rows.append(highest)
+    return of_rows, of_columns

@@ -7,7 +7,7 @@ from mypy_extensions import mypyc_attr
 
 from ..storage import Array
 from ..text.terms import Sentence, Text
-from .alignment import Alignment, View
+from .alignment import Alignment, Matrix, View
 from .conflicts.conflict import Conflict
 
 TextPair = tuple[Text, Text]
@@ -23,7 +23,7 @@ class SentenceMatch:
 
     a: Sentence
     b: Sentence
-    matrix: Array  # (terms of a, terms of b): the strength of each link
+    matrix: Matrix  # the strength of each link
     features: tuple[Array, Array]  # by side; the first feature says how well the sentences match
     links: Callable[[int], Iterable[tuple[int, int, str]]]  # a side's, as row, column and reason
     conflicts: Callable[[], Sequence[Conflict]] = tuple

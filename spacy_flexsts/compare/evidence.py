@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Final
 
-import numpy as np
 from mypy_extensions import mypyc_attr
 
 from ..memo import Lazy
 from ..storage import Array
-from ..text.profile import profile_of
+from ..text.embedder import floats, levels_of
+from ..text.profile import Profile
 from ..text.tables import Tables
 from ..text.terms import Sentence
 from .alignment import Alignment
 from .conflicts.conflict import Conflict
 from .conflicts.polarity import Polarity
-
-_FLOAT: Final = np.dtype(np.float32)
 
 
 @mypyc_attr(acyclic=True)
@@ -24,35 +21,32 @@ class Prepared:
     """All that a sentence brings to a comparison, whatever it is compared with."""
 
     def __init__(self, sentence: Sentence, tables: Tables) -> None:
-        knowledge, words = tables.knowledge, sentence.words
-        self.profile = profile_of(sentence, knowledge)
-        known = knowledge.vectors.entries
-        entries = [known[word.norm, word.lemma, word.base, word.stem] for word in words]
-        repeats: dict[str, int] = {}
-        for word in words:
-            repeats[word.stem] = repeats.get(word.stem, 0) + 1
+        tables = tables.of(sentence.lang)
+        words, embedder = sentence.words, tables.embedder
+        self.profile, self.embedder = Profile(sentence, tables.knowledge), embedder
+        self.pieces = pieces = [embedder.of_term(word) for word in words]
         # Terms with one stem share one weight, so repeating a word adds nothing.
-        self.rarity = [word.weight / repeats[word.stem] for word in words]
-        self.salience = [entries[i].salience / repeats[words[i].stem] for i in range(len(words))]
-        self.trigrams = {trigram for entry in entries for trigram in entry.trigrams}
-        self.without_vectors = [i for i in range(len(words)) if not entries[i].has_vector]
-        self.embedder = embedder = tables.embedder
-        joined = b"".join([entry.direction for entry in entries])
-        self.directions: Array = np.ndarray((len(words), embedder.dimensions), _FLOAT, joined)
+        stems = self.profile.stems
+        has_repeats = len(set(stems)) < len(stems)
+        repeats = [stems.count(stem) if has_repeats else 1 for stem in stems]
+        self.rarity = [words[i].weight / repeats[i] for i in range(len(words))]
+        self.salience = [pieces[i].salience / repeats[i] for i in range(len(words))]
         self.tokens = embedder.tokens(sentence)  # as written, with offsets into the whole text
-        norms = [token.word.norm for token in self.tokens]
-        self.phrases = embedder.phrases(norms)  # by the position of their first token
-        self.vector: Array = embedder.sum(norms + list(self.phrases.values()))
+        bag = embedder.bag([token.word.norm for token in self.tokens])
+        self.idioms = [name for name, piece in bag.items() if piece.is_idiom]
+        written = list(bag.values())
+        levels = levels_of(pieces + written, embedder.dimensions)
+        self.levels = levels[: len(words)]
+        scales = floats([piece.scale for piece in written], (1, len(written)))
+        self.vector: Array = scales.dot(levels[len(words) :])  # in a row of its own
 
 
 @mypyc_attr(acyclic=True)
-@dataclass(slots=True)
 class Side:
-    """One sentence of a pair. The lists have a number for each term."""
+    """One sentence of a pair, with the strength of each term's best link, and that by form alone."""
 
-    prepared: Prepared
-    by_meaning: list[float]  # the strength of its best link
-    by_form: list[float]  # the same, by form and stem alone
+    def __init__(self, prepared: Prepared, by_meaning: list[float], by_form: list[float]) -> None:
+        self.prepared, self.by_meaning, self.by_form = prepared, by_meaning, by_form
 
 
 @mypyc_attr(acyclic=True)

@@ -41,7 +41,7 @@ def measure_all(
 
 def with_measures(alignment: Alignment, measures: Sequence[Measured]) -> Alignment:
     """Raise each link to the strongest measure's, except between antonyms that were set apart."""
-    matrix, reasons = alignment.matrix, dict(alignment.reasons)
+    matrix, reasons = np.array(alignment.matrix), dict(alignment.reasons)
     may_rise = np.ones(matrix.shape, bool)
     for i, j, _ in alignment.antonyms:
         may_rise[i, j] = matrix[i, j] > 0
@@ -50,7 +50,7 @@ def with_measures(alignment: Alignment, measures: Sequence[Measured]) -> Alignme
         matrix = np.where(is_stronger, each.matrix, matrix)
         for i, j in np.argwhere(is_stronger).tolist():
             reasons[i, j] = each.reason
-    return alignment.relinked(matrix, reasons, alignment.phrases)
+    return alignment.relinked(matrix.tolist(), reasons, alignment.phrases)
 
 
 def measure_names(measures: Iterable[str]) -> list[str]:

@@ -11,8 +11,10 @@ from typing import Final
 import numpy as np
 
 from ..storage import Array
+from ..text.embedder import floats
 from ..text.terms import Word
 from . import rules
+from .alignment import Matrix
 from .conflicts.conflict import MAJOR_KINDS, MINOR_KINDS
 from .evidence import Evidence, Features, Side, dot, total
 
@@ -25,9 +27,12 @@ _COVERAGES: Final = (
 """Each is a kind of strength, and a kind of weight."""
 _STATISTICS: Final = ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
 _CLASSES: Final = ("values", "names", "verbs", "nouns", "negations")
+_OF_REMAINDERS: Final = "cosine of the remainders"
 _NAMES: Final = _CLASSES.index("names")
 _CLASS_BY_POS: Final = {"NUM": 0, "VERB": 2, "NOUN": 3}
-_FLOAT: Final = np.dtype(np.float32)
+_SPELT_LETTERS: Final = 40  # of a word
+_SPACE: Final = 32
+_JOIN: Final = np.concatenate
 
 
 def _coverage(pair: Evidence) -> list[float]:
@@ -36,11 +41,12 @@ def _coverage(pair: Evidence) -> list[float]:
 
 def _coverages_by_side(pair: Evidence) -> list[float]:
     found: list[float] = []
-    for (covered_a, all_a), (covered_b, all_b) in zip(
-        _covered(pair.a), _covered(pair.b), strict=True
-    ):
+    of_a, of_b = _covered(pair.a), _covered(pair.b)
+    for i, (covered_a, all_a) in enumerate(of_a):
+        covered_b, all_b = of_b[i]
         x, y = covered_a / all_a, covered_b / all_b
-        found += [min(x, y), max(x, y), *_smallness(all_a - covered_a, all_b - covered_b)]
+        found += [min(x, y), max(x, y)]
+        found += _smallness(all_a - covered_a, all_b - covered_b)
     return found
 
 
@@ -65,8 +71,10 @@ def _smallness(x: float, y: float) -> list[float]:
 def _remainders_by_class(pair: Evidence) -> list[float]:
     """An unmatched number or name matters more, or less, than an unmatched verb."""
     found: list[float] = []
-    for x, y in zip(_class_remainders(pair.a), _class_remainders(pair.b), strict=True):
-        found += [*_smallness(x, y), 1 - (x + y) / pair.rarity]
+    of_a, of_b = _class_remainders(pair.a), _class_remainders(pair.b)
+    for i in range(len(_CLASSES)):
+        found += _smallness(of_a[i], of_b[i])
+        found.append(1 - (of_a[i] + of_b[i]) / pair.rarity)
     return found
 
 
@@ -76,7 +84,7 @@ def _class_remainders(side: Side) -> list[float]:
     for i, word in enumerate(profile.words):
         place = _NAMES if i in profile.names else _class_of(word)
         found[place] += side.prepared.rarity[i] * (1 - side.by_meaning[i])
-    return found[:-1]
+    return found
 
 
 def _class_of(word: Word) -> int:
@@ -89,61 +97,63 @@ def _shared_weight(pair: Evidence) -> list[float]:
 
 
 def _vectors(pair: Evidence) -> list[float]:
-    """Compare the sums of the terms' directions, weighted by salience."""
-    sums = np.concatenate([_whole_and_rest(pair.a), _whole_and_rest(pair.b)])
-    products: list[list[float]] = sums.dot(sums.T).tolist()
-    apart = sums[0] - sums[2]
-    distance = sqrt(float(apart.dot(apart)))
-    return [_cosine(products, 0, 2), 1 / (1 + distance), _agreement(pair, _cosine(products, 1, 3))]
+    """Compare each of the sums of one side with the same sum of the other."""
+    sums = _JOIN((_sums(pair.a), pair.a.prepared.vector, _sums(pair.b), pair.b.prepared.vector))
+    products: Matrix = sums.dot(sums.T).tolist()
+    distance = sqrt(max(products[0][0] + products[4][4] - 2 * products[0][4], 0.0))
+    x, y, both = products[3][3] + 1e-9, products[7][7] + 1e-9, products[3][7]
+    differing = 1 - pair.shared_by_form / pair.rarity  # The remainders count by this share.
+    return [
+        _cosine(products, 0),
+        1 / (1 + distance),
+        1 - differing * (1 - _cosine(products, 1)),
+        1 - differing * (1 - _cosine(products, 2)),
+        _cosine(products, 3),
+        both / max(x, y),  # the projection of one on the other
+        min(both / min(x, y), 1.5),
+    ]
 
 
-def _whole_and_rest(side: Side) -> Array:
-    salience = side.prepared.salience
-    rest = [salience[i] * (1 - side.by_form[i]) for i in range(len(salience))]
-    sums: Array = np.array([salience, rest], _FLOAT).dot(side.prepared.directions)
+def _sums(side: Side) -> Array:
+    """The terms' directions by salience; then, of those that differ in form, that and the vectors."""
+    pieces, salience, terms = side.prepared.pieces, side.prepared.salience, len(side.by_form)
+    weights = [salience[i] / pieces[i].length for i in range(terms)]
+    weights += [weights[i] * (1 - side.by_form[i]) for i in range(terms)]
+    weights += [pieces[i].scale * (1 - side.by_form[i]) for i in range(terms)]
+    sums: Array = floats(weights, (3, terms)).dot(side.prepared.levels)
     return sums
 
 
-def _agreement(pair: Evidence, cosine: float) -> float:
-    """1 - u(1 - cos), from the vectors of the terms that differ in form, whose share is u."""
-    return 1 - (1 - pair.shared_by_form / pair.rarity) * (1 - cosine)
-
-
-def _overall(pair: Evidence) -> list[float]:
-    """The cosine of the embedder's two vectors, and each one's projection on the other."""
-    a, b = pair.a, pair.b
-    sums = np.array([a.prepared.vector, b.prepared.vector, _embedded_rest(a), _embedded_rest(b)])
-    products: list[list[float]] = sums.dot(sums.T).tolist()
-    x, y, both = products[0][0] + 1e-9, products[1][1] + 1e-9, products[0][1]
-    rests = _agreement(pair, _cosine(products, 2, 3))
-    return [_cosine(products, 0, 1), both / max(x, y), min(both / min(x, y), 1.5), rests]
-
-
-def _embedded_rest(side: Side) -> Array:
-    """The sum of the embedder's vectors for the terms that differ in form."""
-    differing = [i for i, strength in enumerate(side.by_form) if strength < 1]
-    vectors = side.prepared.embedder.vectors(
-        [side.prepared.profile.words[i].norm for i in differing]
+def _cosine(products: Matrix, own: int) -> float:
+    """Of a's sum with b's, which is four rows on; 0 if either has no length."""
+    return products[own][own + 4] / sqrt(
+        max(products[own][own] * products[own + 4][own + 4], 1e-30)
     )
-    found: Array = np.array([1 - side.by_form[i] for i in differing], _FLOAT).dot(vectors)
-    return found
-
-
-def _cosine(products: list[list[float]], i: int, j: int) -> float:
-    """From the products of some vectors; 0 for one of length 0."""
-    return products[i][j] / sqrt(max(products[i][i] * products[j][j], 1e-30))
 
 
 def _opposites(pair: Evidence) -> list[float]:
     """-1 where two opposites have lost their link, however little else the texts share."""
     alignment = pair.alignment
-    return [0.0 if all(alignment.matrix[each.i, each.j] for each in alignment.antonyms) else -1.0]
+    return [0.0 if all(alignment.matrix[each.i][each.j] for each in alignment.antonyms) else -1.0]
 
 
 def _shared_trigrams(pair: Evidence) -> list[float]:
     """Dice's coefficient."""
-    x, y = pair.a.prepared.trigrams, pair.b.prepared.trigrams
+    x, y = _trigrams(pair.a.prepared.profile.words), _trigrams(pair.b.prepared.profile.words)
     return [2 * len(x & y) / (len(x) + len(y))]
+
+
+def _trigrams(words: list[Word]) -> set[int]:
+    """Of the words' characters, with a space on either side. A character takes 10 bits."""
+    found: set[int] = set()
+    for word in words:
+        norm, last = word.norm, _SPACE
+        for i in range(min(len(norm), _SPELT_LETTERS)):
+            last = last % 2**20 * 2**10 + ord(norm[i]) % 2**10
+            if i:
+                found.add(last)
+        found.add(last % 2**20 * 2**10 + _SPACE)
+    return found
 
 
 def _conflict_costs(family: str, kinds: tuple[str, ...]) -> Features:
@@ -178,14 +188,16 @@ FEATURES: Final = (
         _remainders_by_class,
     ),
     _family("form", ["shared weight"], _shared_weight),
-    _family("vectors", ["cosine", "distance", "cosine of the remainders"], _vectors),
+    Features(
+        [f"vectors: {name}" for name in ("cosine", "distance", _OF_REMAINDERS)]
+        + [
+            f"overall: {x}"
+            for x in (_OF_REMAINDERS, "cosine", "lower projection", "higher projection")
+        ],
+        _vectors,
+    ),
     _family("spelling", ["trigrams"], _shared_trigrams),
     _conflict_costs("conflicts", MAJOR_KINDS),
-    _family(
-        "overall",
-        ["cosine", "lower projection", "higher projection", "cosine of the remainders"],
-        _overall,
-    ),
     _family("opposites", ["any"], _opposites),
     # A substitution costs enough already, by the words that it leaves unmatched.
     _conflict_costs("details", MINOR_KINDS),

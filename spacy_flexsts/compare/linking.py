@@ -36,7 +36,7 @@ def _synonyms(alignment: Alignment, synonyms: list[SharedConcept]) -> Iterator[R
     for shared in synonyms:
         cell, strength = (shared.i, shared.j), rules.SYNONYM_STRENGTH
         if shared.source == "wordnet":
-            strength = min(strength, rules.WORDNET_STRENGTH + float(alignment.cosines[cell]))
+            strength = min(strength, rules.WORDNET_STRENGTH + alignment.cosines[shared.i][shared.j])
         yield RuleLink(cell, strength, "synonym")
 
 
@@ -122,12 +122,16 @@ def translations(view: View) -> Iterator[RuleLink]:
     """Between two languages, link the words that are each other's nearest, if they are near."""
     if view.is_b or view.own.knowledge is view.other.knowledge:
         return
-    nearest, back = view.cosines.argmax(axis=1).tolist(), view.cosines.argmax(axis=0).tolist()
     for i in view.unmatched:
-        j = nearest[i]
-        if back[j] == i and view.cosines[i, j] >= rules.LEAST_TRANSLATION_COSINE:
-            strength = max(rules.MATCHED, rules.COSINE_STRENGTH * float(view.cosines[i, j]))
+        j, cosine = _nearest(view, i)
+        if cosine >= rules.LEAST_TRANSLATION_COSINE and _nearest(view.flipped(), j)[0] == i:
+            strength = max(rules.MATCHED, rules.COSINE_STRENGTH * cosine)
             yield RuleLink((i, j), strength, "translation")
+
+
+def _nearest(view: View, own: int) -> tuple[int, float]:
+    cosines = view.cosines(own)
+    return cosines.index(max(cosines)), max(cosines)
 
 
 _LINKERS: Final = (

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ..storage import Array
 from ..text.adaptation import Adaptation
 from ..text.terms import Word
 from . import rules
-from .alignment import Alignment
+from .alignment import Alignment, Matrix
 from .evidence import Prepared
 
 
@@ -15,26 +14,32 @@ def matched(
 ) -> tuple[Alignment, list[float], list[float]]:
     """An alignment that no rule has added to, and each term's best strength by form."""
     x, y = a.profile, b.profile
-    cosines = a.directions.dot(b.directions.T).astype(float)
-    for i in a.without_vectors:
-        cosines[i] = 0
-    for j in b.without_vectors:
-        cosines[:, j] = 0
-    by_vector = np.maximum(cosines, 0)
+    cosines = _cosines(a, b)
+    by_vector = cosines
     if adaptation:
-        by_vector = adaptation.between(by_vector, x.sentence, y.sentence)
-    matrix: Array = rules.COSINE_STRENGTH * by_vector
-    form_a, form_b, cells = [0.0] * len(x.words), [0.0] * len(y.words), []
-    known = {form for word in y.words for form in (word.plain, word.lemma, word.stem)}
+        by_vector = adaptation.between(np.maximum(cosines, 0), x.sentence, y.sentence).tolist()
+    form_a, form_b, cells, matrix = [0.0] * len(x.words), [0.0] * len(y.words), [], []
     for i, own in enumerate(x.words):
-        is_known = own.stem in known or own.lemma in known or own.plain in known
-        for j in range(len(y.words) if is_known else 0):
-            if strength := _by_form(own, y.words[j]):
-                matrix[i, j] = max(strength, matrix.item(i, j))
+        row = [rules.COSINE_STRENGTH * cosine if cosine > 0 else 0.0 for cosine in by_vector[i]]
+        for j, other in enumerate(y.words):
+            if strength := _by_form(own, other):
+                row[j] = max(strength, row[j])
                 form_a[i], form_b[j] = max(form_a[i], strength), max(form_b[j], strength)
                 cells.append((i, j))
+        matrix.append(row)
     rows, columns = _zeros_of(form_a), _zeros_of(form_b)
     return Alignment(x, y, matrix, cells, cosines, rows, columns, {}, [], {}), form_a, form_b
+
+
+def _cosines(a: Prepared, b: Prepared) -> Matrix:
+    """0 for a term that is no listed word."""
+    found: Matrix = a.levels.dot(b.levels.T).tolist()
+    for i, own in enumerate(a.pieces):
+        row = found[i]
+        for j, other in enumerate(b.pieces):
+            are_words = own.is_word and other.is_word
+            row[j] = row[j] / (own.length * other.length) if are_words else 0.0
+    return found
 
 
 def _by_form(x: Word, y: Word) -> float:

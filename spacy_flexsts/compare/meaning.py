@@ -1,26 +1,25 @@
 """The default system. `Meaning._stages` takes two sentences to the features' evidence."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import Self
+from dataclasses import replace
+from functools import partial
+from math import inf
 
 import numpy as np
-from mypy_extensions import mypyc_attr
 
 from ..batching import batches, total_length
 from ..memo import Lazy, Memo
 from ..text.analyser import Analyser
 from ..text.encoder import encode, require_encoder
-from ..text.sameness import have_same_reading
+from ..text.sameness import reading
 from ..text.tables import Tables, WordMeasure
-from ..text.terms import Sentence
+from ..text.terms import Sentence, Text
 from . import extras, rules
 from .comparison import Measurement, SentenceMatch, TextPair
 from .conflicts.finders import find_conflicts
 from .conflicts.polarity import settle_polarity
-from .evidence import Evidence, Features, Prepared, Side
-from .features import FEATURES
+from .evidence import Evidence, Prepared, Side
+from .features import COVERAGE, FEATURES
 from .head import Head
 from .linking import linked
 from .matching import matched
@@ -37,22 +36,25 @@ _PASSAGES = Passages(
 )
 
 
-@mypyc_attr(native_class=False)
-@dataclass(frozen=True)
 class Meaning:
     """Aligns by form, synonyms and vectors, finds conflicts, and weighs it all with a head."""
 
-    shipped_head: Callable[[str], Head]  # by the language of a pair
-    encoder: str | None = None
-    measures: Mapping[str, WordMeasure] = field(default_factory=dict)  # the user's, by name
-    is_for_fitting: bool = False
-    reads_model_vectors = True
-    analyser = Analyser
-    highest_unequal_score = rules.MOST_UNEQUAL_SCORE
-
-    def __post_init__(self) -> None:
-        if self.encoder:
+    def __init__(
+        self,
+        shipped_head: Callable[[str], Head],  # by the language of a pair
+        encoder: str | None = None,
+        measures: Mapping[str, WordMeasure] | None = None,  # the user's, by name
+        is_for_fitting: bool = False,
+    ) -> None:
+        if encoder:
             require_encoder()
+        self.shipped_head, self.encoder, self.measures = shipped_head, encoder, dict(measures or {})
+        self.reads_model_vectors, self.analyser = True, Analyser
+        self.highest_unequal_score = rules.MOST_UNEQUAL_SCORE
+        self._features = [*FEATURES, STYLE] if is_for_fitting else list(FEATURES)
+        of_measures = (getattr(self.measures[x], "encoders", []) for x in sorted(self.measures))
+        self.encoders: list[str] = sum(of_measures, [encoder] if encoder else [])
+        self._heads = Memo(self._widened_head)
 
     @property
     def feature_names(self) -> Sequence[str]:
@@ -61,8 +63,8 @@ class Meaning:
             names += extras.ENCODER_NAMES
         return names + extras.measure_names(self.measures)
 
-    def for_fitting(self) -> Self:
-        return replace(self, is_for_fitting=True)
+    def for_fitting(self) -> "Meaning":
+        return Meaning(self.shipped_head, self.encoder, self.measures, is_for_fitting=True)
 
     def head(self, lang: str) -> Head:
         return self._heads[lang]
@@ -73,38 +75,33 @@ class Meaning:
             if measurement is None:
                 score = self._by_surface(a.source, b.source, tables)
                 yield Measurement(np.zeros(len(self.feature_names)), ([], []), score)
-            elif have_same_reading(a, b) and not measurement.conflicts():
+            elif _are_equal(a, b, measurement):
                 yield replace(measurement, fixed_score=1.0)
             else:
                 yield measurement
 
     def _matches(self, tables: Tables, pairs: Iterator[SentencePair]) -> Iterator[SentenceMatch]:
         """A sentence that is in several pairs running, such as a query, is prepared once."""
-        prepared = Memo(partial(_prepared, tables), _KEPT)
-        for batch in batches(pairs, _PAIRS, size=_TERMS, length=total_length):
-            sentences = list({sentence: None for pair in batch for sentence in pair})
-            encoded = (
-                dict(zip(sentences, encode(self.encoder, sentences), strict=True))
-                if self.encoder
-                else {}
-            )
+        prepared: Memo[Sentence, Prepared] = Memo(lambda each: Prepared(each, tables), _KEPT)
+        for batch in batches(
+            pairs, _PAIRS, size=_TERMS if self.encoder else inf, length=total_length
+        ):
+            encoded = {}
+            if self.encoder:
+                sentences = list({sentence: None for pair in batch for sentence in pair})
+                encoded = dict(zip(sentences, encode(self.encoder, sentences), strict=True))
             for a, b in batch:
                 evidence, measured = self._stages(prepared[a], prepared[b], tables)
-                features = [x for group in self._features for x in group.values(evidence)]
+                features: list[float] = []
+                for group in self._features:
+                    features += group.values(evidence)
                 if encoded:
                     features += extras.encoder_features(evidence, encoded[a], encoded[b])
                 if measured:
                     features += extras.measure_features(evidence, measured)
-                row, alignment = np.array(features), evidence.alignment
-                yield SentenceMatch(
-                    a,
-                    b,
-                    alignment.matrix,
-                    (row, row),
-                    alignment.shown_links,
-                    evidence.conflicts,
-                    alignment,
-                )
+                row, found = np.fromiter(features, float), evidence.alignment
+                links, conflicts = found.shown_links, evidence.conflicts
+                yield SentenceMatch(a, b, found.matrix, (row, row), links, conflicts, found)
 
     def _stages(
         self, a: Prepared, b: Prepared, tables: Tables
@@ -141,14 +138,6 @@ class Meaning:
         dice = 2 * len({*x} & {*y}) / (len({*x}) + len({*y}))
         return 1.0 if x == y else rules.SURFACE_STRENGTH * dice
 
-    @property
-    def _features(self) -> tuple[Features, ...]:
-        return (*FEATURES, STYLE) if self.is_for_fitting else FEATURES
-
-    @cached_property
-    def _heads(self) -> Memo[str, Head]:
-        return Memo(self._widened_head)
-
     def _widened_head(self, lang: str) -> Head:
         """The model's head, with no weight on further features except an encoder's cosine."""
         head = self.shipped_head(lang).reading(self.feature_names)
@@ -159,8 +148,12 @@ class Meaning:
         return replace(head, weights=head.weights + _ENCODER_SHARE * is_cosine)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Meaning, (self.shipped_head, self.encoder, self.measures, self.is_for_fitting)
+        return Meaning, (self.shipped_head, self.encoder, self.measures, STYLE in self._features)
 
 
-def _prepared(tables: Tables, sentence: Sentence) -> Prepared:
-    return Prepared(sentence, tables.of(sentence.lang))
+def _are_equal(a: Text, b: Text, measured: Measurement) -> bool:
+    """After normalisation. Most short pairs are ruled out by their coverage, which is at hand."""
+    is_short = len(measured.matches[0]) == len(measured.matches[1]) == 1
+    if is_short and measured.features.item(COVERAGE) < rules.MATCHED:
+        return False
+    return reading(a) == reading(b) and not measured.conflicts()

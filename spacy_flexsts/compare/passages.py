@@ -4,15 +4,13 @@ FlexSTS formula 2 gives each sentence its best match in the other text. Formula 
 (Σ best(s) / |a| + Σ best(t) / |b|) / 2, over the sentences s of a and t of b.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from operator import itemgetter
 
 import numpy as np
 
 from ..batching import total_length
-from ..text.terms import Sentence, Term, Text, scrambled
+from ..text.terms import Sentence, Term, Text, Token, scrambled
 from .comparison import Measurement, SentenceMatch, TextPair
 from .partners import partner_pairs
 
@@ -48,15 +46,17 @@ def _passages(
 def _joined(text: Text) -> Sentence:
     if len(text.sentences) == 1:
         return text.sentences[0]
-    first, *rest = text.sentences
-    terms, dropped = list(first), list(first.dropped)
-    for sentence in rest:
-        dropped += [(len(terms) + before, token) for before, token in sentence.dropped]
-        terms += [
-            replace(sentence[0], preceding_tokens=(".", *sentence[0].preceding_tokens)),
-            *sentence.terms[1:],
-        ]
-    return Sentence(terms, text.source, 0, text.lang, dropped)
+    terms: list[Term] = []
+    tokens: list[Token] = []
+    places: list[int] = []
+    for sentence in text.sentences:
+        first, *rest = sentence.terms
+        if terms:
+            first = replace(first, preceding_tokens=(".", *first.preceding_tokens))
+        terms += [first, *rest]
+        places += [len(tokens) + place for place in sentence.places]
+        tokens += sentence.tokens
+    return Sentence(terms, tokens, places, text.source, 0, text.lang)
 
 
 def cut(sentence: Sentence, longest: int) -> Iterator[Sentence]:
@@ -73,10 +73,11 @@ def cut(sentence: Sentence, longest: int) -> Iterator[Sentence]:
             last = min(choices, key=lambda i: _cutting_order(sentence[i]))
         terms = sentence.terms[first:last]
         start, end = min(term.start for term in terms), max(term.end for term in terms)
-        own = slice(*(bisect_left(sentence.dropped, at, key=itemgetter(0)) for at in (first, last)))
-        dropped = [(before - first, token) for before, token in sentence.dropped[own]]
+        since = sentence.places[first - 1] + 1 if first else 0
+        places = [place - since for place in sentence.places[first:last]]
+        tokens = sentence.tokens[since : since + places[-1] + 1]
         text = sentence.text[start - sentence.start : end - sentence.start]
-        yield Sentence(terms, text, start, sentence.lang, dropped)
+        yield Sentence(terms, tokens, places, text, start, sentence.lang)
         first = last
 
 

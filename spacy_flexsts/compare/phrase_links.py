@@ -1,100 +1,75 @@
 """Link a phrase to a word or a phrase that means the same: money back and refund."""
 
-from mypy_extensions import mypyc_attr
+from typing import NamedTuple
 
 from ..storage import Array
-from ..text.profile import Profile
 from . import rules
-from .alignment import Alignment, PhraseLink
+from .alignment import Alignment, PhraseLink, View
 from .evidence import Prepared
 
 
-@mypyc_attr(acyclic=True)
-class _Unit:
-    """A word or a phrase: its piece, the positions of its terms, and its span in the text."""
+class _Unit(NamedTuple):
+    """A word or a phrase: the positions of its terms, and its span in the text."""
 
-    __slots__ = ("piece", "span", "terms")
-
-    def __init__(self, piece: str, terms: list[int], span: tuple[int, int]) -> None:
-        self.piece, self.terms, self.span = piece, terms, span
+    terms: list[int]
+    span: tuple[int, int]
 
 
 def with_phrases(alignment: Alignment, a: Prepared, b: Prepared) -> Alignment:
     """Like a link by vectors, one by phrases raises a strength, but makes no two words equal."""
-    loose_a, loose_b = _loose(alignment.strengths(False)), _loose(alignment.strengths(True))
-    own, theirs = _words(a.profile, loose_a), _words(b.profile, loose_b)
-    if not (own and theirs):
+    from_a, from_b = alignment.views()
+    phrases_a, phrases_b = _phrases(a, from_a), _phrases(b, from_b)
+    for x, direction in phrases_a:
+        found = [(y, float(direction.dot(other))) for y, other in phrases_b]
+        for y, cosine in found + _near_words(direction, b, from_b):
+            alignment = _linked(alignment, x, y, rules.COSINE_STRENGTH * cosine)
+    for y, direction in phrases_b:
+        for x, cosine in _near_words(direction, a, from_a):
+            alignment = _linked(alignment, x, y, rules.COSINE_STRENGTH * cosine)
+    return alignment
+
+
+def _phrases(side: Prepared, view: View) -> list[tuple[_Unit, Array]]:
+    """The idioms of which no word has a match, with their directions."""
+    found, terms = [], side.profile.terms
+    for phrase in side.idioms:
+        first, second = phrase.split(" ")
+        for at in range(len(side.tokens) - 1):
+            left, right = side.tokens[at], side.tokens[at + 1]
+            if left.word.norm == first and right.word.norm == second:
+                inside = [
+                    i for i, term in enumerate(terms) if left.start <= term.start <= right.start
+                ]
+                kinds = [terms[i].word.kind for i in inside]
+                is_loose = all(view.strengths()[i] < rules.MATCHED for i in inside)
+                if is_loose and "word" in kinds and "negation" not in kinds:
+                    unit = _Unit(inside, (left.start, right.end))
+                    found.append((unit, side.embedder.directions[phrase]))
+    return found
+
+
+def _near_words(direction: Array, side: Prepared, view: View) -> list[tuple[_Unit, float]]:
+    """Those that have no match, with their cosines."""
+    found = []
+    products: list[float] = side.levels.dot(direction).tolist()
+    for i, term in enumerate(side.profile.terms):
+        cosine, is_loose = products[i] / side.pieces[i].length, view.strengths()[i] < rules.MATCHED
+        if cosine >= rules.LEAST_PHRASE_STRENGTH and is_loose and term.word.kind == "word":
+            found.append((_Unit([i], (term.start, term.end)), cosine))
+    return found
+
+
+def _linked(alignment: Alignment, x: _Unit, y: _Unit, strength: float) -> Alignment:
+    """The phrase must say more than its words do alone."""
+    if strength < rules.LEAST_PHRASE_STRENGTH:
         return alignment
-    own, theirs = own + _phrases(a, loose_a), theirs + _phrases(b, loose_b)
-    phrases_a, phrases_b = _of_several_words(own), _of_several_words(theirs)
-    if not (phrases_a or phrases_b):
+    cells = [(i, j) for i in x.terms for j in y.terms]
+    by_words = [alignment.matrix[i][j] for i, j in cells if (i, j) not in alignment.phrases]
+    is_opposed = any((i, j) in cells for i, j, _ in alignment.antonyms)
+    if is_opposed or strength <= max([0.0, *by_words]) + rules.LEAST_PHRASE_GAIN:
         return alignment
-    # A word is only ever set against a phrase.
-    own, theirs = own if phrases_b else phrases_a, theirs if phrases_a else phrases_b
-    x, y = _directions(own, a), _directions(theirs, b)
-    return _linked(alignment, own, theirs, x.dot(y.T))
-
-
-def _loose(strengths: list[float]) -> list[int]:
-    return [i for i, strength in enumerate(strengths) if strength < rules.MATCHED]
-
-
-def _words(side: Profile, loose: list[int]) -> list[_Unit]:
-    """The words that have no match."""
-    terms = side.terms
-    return [
-        _Unit(terms[i].word.norm, [i], (terms[i].start, terms[i].end))
-        for i in loose
-        if terms[i].word.kind == "word"
-    ]
-
-
-def _phrases(prepared: Prepared, loose: list[int]) -> list[_Unit]:
-    """The known phrases of which no word has a match."""
-    units: list[_Unit] = []
-    side = prepared.profile
-    for first, phrase in prepared.phrases.items():
-        left, right = prepared.tokens[first], prepared.tokens[first + 1]
-        inside = _term_at(left.start, side) + _term_at(right.start, side)
-        if inside and all(i in loose and i not in side.negations for i in inside):
-            units.append(_Unit(phrase, inside, (left.start, right.end)))
-    return units
-
-
-def _of_several_words(units: list[_Unit]) -> list[_Unit]:
-    """The phrases, and any compound, which is a single term."""
-    return [unit for unit in units if " " in unit.piece]
-
-
-def _term_at(start: int, side: Profile) -> list[int]:
-    """The position of the last term that starts at an offset, if there is one."""
-    for i in range(len(side.terms) - 1, -1, -1):
-        if side.terms[i].start == start:
-            return [i]
-    return []
-
-
-def _directions(units: list[_Unit], side: Prepared) -> Array:
-    return side.embedder.directions([unit.piece for unit in units])
-
-
-def _linked(
-    alignment: Alignment, own: list[_Unit], theirs: list[_Unit], cosines: Array
-) -> Alignment:
-    matrix, phrases = alignment.matrix, {}
-    rows, columns = (cosines >= rules.LEAST_PHRASE_STRENGTH / rules.COSINE_STRENGTH).nonzero()
-    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
-        x, y = own[row], theirs[column]
-        if " " not in x.piece + y.piece:
-            continue
-        cells = [(i, j) for i in x.terms for j in y.terms]
-        strength = rules.COSINE_STRENGTH * cosines.item(row, column)
-        # The phrase must say more than its words do alone.
-        by_words = max(alignment.matrix[cell] for cell in cells)
-        is_opposed = any((i, j) in cells for i, j, _ in alignment.antonyms)
-        if strength > by_words + rules.LEAST_PHRASE_GAIN and not is_opposed:
-            matrix = matrix.copy()
-            for cell in cells:
-                if strength > matrix[cell]:
-                    matrix[cell], phrases[cell] = strength, PhraseLink(x.span, y.span)
-    return alignment.relinked(matrix, alignment.reasons, phrases) if phrases else alignment
+    matrix, phrases = [row.copy() for row in alignment.matrix], alignment.phrases.copy()
+    for i, j in cells:
+        if strength > matrix[i][j]:
+            matrix[i][j], phrases[i, j] = strength, PhraseLink(x.span, y.span)
+    return alignment.relinked(matrix, alignment.reasons, phrases)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .comparison import Comparison, Measurement, TextPair, is_reversed
 from .head import Head
 
 _PAIRS, _CHARACTERS = 64, 100_000  # the most in a batch
+_FEW_PAIRS = 4
 
 
 class System(Protocol):
@@ -33,6 +34,10 @@ class System(Protocol):
     def reads_model_vectors(self) -> bool:
         """Whether it reads the model's vectors even where a pipeline has others."""
 
+    @property
+    def encoders(self) -> list[str]:
+        """The names of the sentence-transformers models that it reads."""
+
     def measure_pairs(self, pairs: Sequence[TextPair], tables: Tables) -> Iterator[Measurement]: ...
 
     def for_fitting(self) -> "System":
@@ -40,6 +45,14 @@ class System(Protocol):
 
     def head(self, lang: str) -> Head | None:
         """The head to use until one is fitted."""
+
+
+class Summary(NamedTuple):
+    """All that a pair's score is made from."""
+
+    lang: str
+    features: Array
+    fixed_score: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,20 +69,31 @@ class Scorer:
         return list(self.system.measure_pairs(ordered, self.tables))
 
     def compare(self, pairs: Iterable[TextPair]) -> Iterator[Comparison]:
-        for batch in pair_batches(pairs):
+        for batch in batches(pairs, _PAIRS, size=_CHARACTERS, length=_pair_length):
             measured = self.measure(batch)
-            langs = [pair_language(a.lang, b.lang) for a, b in batch]
-            features = np.array([each.features for each in measured])
-            scores = np.zeros(len(batch))
-            for lang in set(langs):
-                rows = [row for row, own in enumerate(langs) if own == lang]
-                scores[rows] = self.weigh(features[rows], lang)
-            for (a, b), score, each in zip(batch, scores.tolist(), measured, strict=True):
-                score = score if each.fixed_score is None else each.fixed_score
+            scores = self._scores(list(map(summary, batch, measured)))
+            for (a, b), score, each in zip(batch, scores, measured, strict=True):
                 yield Comparison(a, b, score, each, is_reversed(a, b))
 
     def score(self, pairs: Iterable[TextPair]) -> Iterator[float]:
-        return (comparison.score for comparison in self.compare(pairs))
+        for batch in batches(self.summaries(pairs), 256):
+            yield from self._scores(batch)
+
+    def summaries(self, pairs: Iterable[TextPair]) -> Iterator[Summary]:
+        """Few pairs are held at once, which spares the processor's cache and the garbage collector."""
+        most = _PAIRS if self.system.encoders else _FEW_PAIRS
+        for batch in batches(pairs, most, size=_CHARACTERS, length=_pair_length):
+            yield from map(summary, batch, self.measure(batch))
+
+    def _scores(self, summaries: list[Summary]) -> list[float]:
+        scores: dict[int, float] = {}
+        for lang in {each.lang for each in summaries}:
+            rows = [row for row, each in enumerate(summaries) if each.lang == lang]
+            features = np.array([summaries[row].features for row in rows])
+            scores.update(zip(rows, self.weigh(features, lang).tolist(), strict=True))
+        return [
+            scores[i] if x.fixed_score is None else x.fixed_score for i, x in enumerate(summaries)
+        ]
 
     def weigh(self, features: Array, lang: str) -> Array:
         if (head := self.head(lang)) is None:
@@ -80,8 +104,9 @@ class Scorer:
         return head.predict(features).clip(0, self.system.highest_unequal_score)
 
 
-def pair_batches(pairs: Iterable[TextPair]) -> Iterator[list[TextPair]]:
-    return batches(pairs, _PAIRS, size=_CHARACTERS, length=_pair_length)
+def summary(pair: TextPair, measured: Measurement) -> Summary:
+    lang = pair_language(pair[0].lang, pair[1].lang)
+    return Summary(lang, measured.features, measured.fixed_score)
 
 
 def _pair_length(pair: TextPair) -> int:

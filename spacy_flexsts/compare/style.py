@@ -27,7 +27,7 @@ _NAMES = (
 
 def _style(pair: Evidence) -> list[float]:
     alignment = pair.alignment
-    a, b, matrix = alignment.a, alignment.b, alignment.matrix
+    a, b = alignment.a, alignment.b
     text_a, text_b = (side.sentence.text[:1000].lower() for side in (a, b))
     words_a, words_b = text_a.split(), text_b.split()
     sides = (
@@ -42,7 +42,7 @@ def _style(pair: Evidence) -> list[float]:
         LCSseq.normalized_similarity(words_a, words_b),
         fuzz.ratio(text_a, text_b) / 100,
         fuzz.token_set_ratio(text_a, text_b) / 100,
-        float(matrix.mean()),
+        fmean(map(fmean, alignment.matrix)),
     ]
 
 

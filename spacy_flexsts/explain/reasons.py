@@ -76,7 +76,7 @@ def _links(match: SentenceMatch, side: int) -> Iterator[tuple[tuple[Span, ...], 
         spans: tuple[Span, ...] = ((x.start, x.end), (y.start, y.end))
         if match.alignment and reason == "phrase":
             spans = match.alignment.phrases.get((i, j), spans)
-        yield spans, float(match.matrix[i, j]), _sameness(x, y) or reason
+        yield spans, match.matrix[i][j], _sameness(x, y) or reason
 
 
 def _sameness(x: Term, y: Term) -> str | None:

@@ -13,7 +13,7 @@ import numpy as np
 from ..batching import total_length
 from ..compare.passages import cut
 from ..storage import Array
-from ..text.embedder import spelling_rows
+from ..text.embedder import Embedder, spelling_rows
 from ..text.encoder import sentence_vectors
 from ..text.sameness import reading
 from ..text.tables import Tables
@@ -61,13 +61,16 @@ class Describer:
 
     def levelled(self, texts: Sequence[Text]) -> Array:
         """For labels, which often differ in light words, such as when, or in a word's form."""
-        embedders = [self.tables.of(text.lang).embedder for text in texts]
-        worded = [(each, each.text_norms(x)) for each, x in zip(embedders, texts, strict=True)]
+        worded = self._worded(texts)
         meant = self.tables.embedder.unit_rows(each.levelled_total(x) for each, x in worded)
         spelt = np.zeros((len(texts), _SKETCH), np.float32)
         for row, (_, norms) in zip(spelt, worded, strict=True):
             row += sum(map(_sketch, dict.fromkeys(norms)))
         return _quantised(joined(meant, spelt, tuning.SPELLING))
+
+    def _worded(self, texts: Sequence[Text]) -> list[tuple[Embedder, list[str]]]:
+        embedders = (self.tables.of(text.lang).embedder for text in texts)
+        return [(each, each.text_norms(text)) for each, text in zip(embedders, texts, strict=True)]
 
     def _parts(self, text: Text, is_query: bool) -> Iterator[tuple[Text, Span, dict[str, float]]]:
         if not text.source.strip():
@@ -91,9 +94,7 @@ class Describer:
         return stems
 
     def _vectors(self, texts: Sequence[Text]) -> Array:
-        vectors = self.tables.embedder.unit_rows(
-            self.tables.of(text.lang).embedder.text_total(text) for text in texts
-        )
+        vectors = self.tables.embedder.unit_rows(e.total(x) for e, x in self._worded(texts))
         if self.encoder and texts:
             encoded = sentence_vectors(self.encoder, [text.source for text in texts])
             vectors = joined(vectors, encoded, tuning.ENCODER_SHARE)

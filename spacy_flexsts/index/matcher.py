@@ -6,6 +6,7 @@ learns nothing beforehand, and a change to it costs no relearning.
 
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -83,9 +84,10 @@ class Matcher:
                 joined(query.vector, own, tuning.LEVELLED),
             )
             shortlists.append(self._shortlist(guesses, vector, sizes, k + 1))
-        compared = ranker.compared(queries, [each.best for each in shortlists])
-        for (best, outputs, cosines, phrasings), pairs in zip(shortlists, compared, strict=True):
-            scores = best.scores(pairs).tolist()
+        compared = ranker.scorer.compare(ranker.pairs(queries, [x.best for x in shortlists]))
+        for best, outputs, cosines, phrasings in shortlists:
+            pairs = list(islice(compared, len(best.rows)))
+            scores = best.scores(np.array([each.score for each in pairs])).tolist()
             found = map(Standing, best.rows.tolist(), scores, pairs, outputs, cosines, phrasings)
             yield sorted(found, key=lambda each: -each.merit)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..compare.comparison import Comparison
+from ..compare.comparison import TextPair
 from ..compare.scorer import Scorer
 from ..storage import Array
 from ..text.terms import Text
@@ -40,8 +40,7 @@ class Guesses(NamedTuple):
         order = np.argsort(-self.expected, kind="stable")
         return self.take(order[firsts(texts[order])])
 
-    def scores(self, compared: Sequence[Comparison]) -> Array:
-        of_pairs = np.array([each.score for each in compared])
+    def scores(self, of_pairs: Array) -> Array:
         blended = self.expected + self.by_pair * (of_pairs - self.of_pair)
         return np.where(of_pairs == 1, 1.0, blended.clip(0, tuning.MOST_UNEQUAL))
 
@@ -80,13 +79,17 @@ class Ranker:
             count = int(np.count_nonzero(is_rival | (expected >= least)))
             chosen.append(guesses.take(slice(count)))
             guessed.append(guesses.take(slice(count, k + 1)))
-        compared = self.compared(queries, chosen)
-        for query, rest, some, pairs in zip(queries, guessed, chosen, compared, strict=True):
-            rows = np.append(some.rows, rest.rows)
-            scores = np.append(some.scores(pairs), rest.expected)
-            is_other = [x.b.source != query.text.source for x in pairs] + [True] * len(rest.rows)
-            order = np.lexsort((rows, np.array(is_other), -scores))
-            yield list(map(Candidate, rows[order].tolist(), scores[order].tolist()))
+        scored = self.scorer.score(self.pairs(queries, chosen))
+        for query, rest, some in zip(queries, guessed, chosen, strict=True):
+            scores = some.scores(np.fromiter(scored, float, len(some.rows)))
+            best = list(map(Candidate, some.rows.tolist(), scores.tolist()))
+            best += map(Candidate, rest.rows.tolist(), rest.expected.tolist())
+            yield sorted(best, key=partial(self._order, query))
+
+    def _order(self, query: Query, each: Candidate) -> tuple[float, bool, int]:
+        """An exact copy comes first, and other ties go to the earlier text."""
+        is_exact = each.score == 1 and self.text_of(each.row).source == query.text.source
+        return -each.score, not is_exact, each.row
 
     def guesses(self, query: Query, rows: Array) -> Guesses:
         collection = self.collection
@@ -101,15 +104,9 @@ class Ranker:
         scale = np.where(has_other_code, tuning.OTHER_CODE, 1)
         return Guesses(rows, scale * of_pair, scale * shares[0], of_pair)
 
-    def compared(
-        self, queries: Sequence[Query], chosen: Sequence[Guesses]
-    ) -> Iterator[list[Comparison]]:
-        found = self.scorer.compare(
-            (query.text, self.text_of(row))
-            for query, each in zip(queries, chosen, strict=True)
-            for row in each.rows.tolist()
-        )
-        return (list(islice(found, len(each.rows))) for each in chosen)
+    def pairs(self, queries: Sequence[Query], chosen: Sequence[Guesses]) -> Iterator[TextPair]:
+        for query, each in zip(queries, chosen, strict=True):
+            yield from ((query.text, self.text_of(row)) for row in each.rows.tolist())
 
     def text_of(self, row: int) -> Text:
         record, (start, end) = self.collection.passage(row)

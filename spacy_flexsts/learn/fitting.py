@@ -10,12 +10,10 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import KFold
 
-from ..batching import batches
 from ..compare.comparison import TextPair
 from ..compare.head import Head, Trees
 from ..compare.scorer import Scorer
 from ..storage import Array
-from ..text.languages import pair_language
 from .metrics import defined, pearson
 
 METHODS = ("auto", "ridge", "trees")
@@ -64,7 +62,9 @@ def fit_pairs(
     """
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
-    langs, features, fixed = _measured(scorer, pairs)
+    found = list(scorer.summaries(pairs))
+    langs, features = np.array([x.lang for x in found], str), np.array([x.features for x in found])
+    fixed = np.array([x.fixed_score for x in found], float)  # NaN unless a pair is empty or equal
     names, before, after = scorer.system.feature_names, fixed.copy(), fixed.copy()
     heads: dict[str, Head] = {}
     methods = []
@@ -83,17 +83,6 @@ def fit_pairs(
     is_fitted = np.isin(langs, list(heads))
     qualities = (_quality(scores[is_fitted], gold[is_fitted], scale) for scores in (before, after))
     return heads, FitReport(methods[0], int(is_fitted.sum()), *qualities)
-
-
-def _measured(scorer: Scorer, pairs: Iterable[TextPair]) -> tuple[Array, Array, Array]:
-    """Each pair's language and features; and its score if it is empty or equal, or else NaN."""
-    langs, features, fixed = [], [], []
-    for batch in batches(pairs, 128):
-        for (a, b), measurement in zip(batch, scorer.measure(batch), strict=True):
-            langs.append(pair_language(a.lang, b.lang))
-            features.append(measurement.features)
-            fixed.append(measurement.fixed_score)
-    return np.array(langs, str), np.array(features), np.array(fixed, float)
 
 
 def _quality(scores: Array, gold: Array, scale: Sequence[float]) -> Quality:

@@ -45,7 +45,7 @@ def learn_from(
             knowledge = model.knowledge(lang)
             shifts = learn_shifts(knowledge.embedder, [worded[r][1] for r in rows], vectors[rows])
             taught[lang] = Taught(knowledge, shifts)
-            moved += moved_most(knowledge.embedder, shifts)
+            moved += moved_most(taught[lang])
     return taught, moved
 
 
@@ -96,14 +96,15 @@ def _in_space_of(own: Array, taught: Array) -> Array:
     return unit_rows(own.mean(axis=0) + scale * turned)
 
 
-def moved_most(before: Embedder, shifts: Shifts) -> Moved:
+def moved_most(taught: Taught) -> Moved:
     """The pairs of common words whose cosine rose most, each with its value before and after."""
-    common = [piece for piece in shifts.pieces if piece.isalpha()][:_COMPARED_WORDS]
+    before = taught.knowledge.embedder
+    common = [piece for piece in taught.shifts.pieces if piece.isalpha()][:_COMPARED_WORDS]
     lengths = np.linalg.norm(before.vectors(common), axis=1)
     words = list(compress(common, lengths >= _LIGHTEST_SHOWN))
     if len(words) < 2:
         return []
-    old, new = (e.directions(words) for e in (before, before.shifted(shifts)))
+    old, new = (unit_rows(each.vectors(words)) for each in (before, taught.embedder))
     old, new = old @ old.T, new @ new.T
     rows, columns = np.triu_indices(len(words), 1)
     best = np.argsort((old - new)[rows, columns], kind="stable")[:_SHOWN_PAIRS]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..storage import Array
-from ..text.encoder import encode
+from ..text.encoder import encode, require_encoder
 from ..text.knowledge_base import Graph
 from ..text.tables import Tables
 from ..text.terms import Sentence, Term, Word
@@ -127,6 +127,13 @@ class Contextual:
 
     name: str
     reason = "context"
+
+    def __post_init__(self) -> None:
+        require_encoder()
+
+    @property
+    def encoders(self) -> list[str]:
+        return [self.name]
 
     def __call__(self, a: Sentence, b: Sentence, tables: Tables) -> Array:
         x, y = encode(self.name, (a, b))

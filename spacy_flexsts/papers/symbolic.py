@@ -44,6 +44,10 @@ class Symbolic:
         if any(weight < 0 for weight in self.weights.values()):
             raise ValueError(f"The weights must be 0 or more, but they are {dict(self.weights)}.")
 
+    @property
+    def encoders(self) -> list[str]:
+        return getattr(self.measure, "encoders", [])
+
     def head(self, lang: str) -> Head:
         return _IDENTITY
 
@@ -79,7 +83,7 @@ class Symbolic:
             cells = np.transpose(back[::-1] if side else ahead).tolist()
             return [(i, j, reason) for i, j in cells if matrix[i, j] > 0]
 
-        return SentenceMatch(a, b, matrix, (scores[:1], scores[1:]), links)
+        return SentenceMatch(a, b, matrix.tolist(), (scores[:1], scores[1:]), links)
 
     def _weights(self, sentence: Sentence) -> Array:
         """P: a term's weight by its tag or function, times its rarity if asked."""
@@ -134,6 +138,10 @@ class Learned:
         return [
             f"{name} {i}" for i, each in enumerate(self.systems, 1) for name in each.feature_names
         ]
+
+    @property
+    def encoders(self) -> list[str]:
+        return [name for system in self.systems for name in system.encoders]
 
     def head(self, lang: str) -> None:
         return None

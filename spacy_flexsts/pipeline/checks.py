@@ -1,11 +1,12 @@
 """Check the texts and rows that users hand over, and say where a bad one is."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..text.analyser import check_length
+from ..text.analyser import MOST_CHARACTERS, check_length
 
 _NO_ROWS = (str, Doc, Span, dict)
 
@@ -37,7 +38,7 @@ def one_for_each(items: Any, name: str, kind: str) -> Any:
 
 def checked_texts(texts: Any, name: str) -> Iterator[Any]:
     one_for_each(texts, name, "texts")
-    return (checked(text, f"Row {row} of {name}") for row, text in enumerate(texts))
+    return (x if _is_ordinary(x) else checked(x, f"Row {i} of {name}") for i, x in enumerate(texts))
 
 
 def checked_rows(
@@ -51,17 +52,18 @@ def checked_rows(
             'in zip(frame["a"], frame["b"]).'
         )
     for number, row in enumerate(rows):
-        is_row = isinstance(row, Iterable) and not isinstance(row, _NO_ROWS)
+        is_row = type(row) is tuple or (isinstance(row, Iterable) and not isinstance(row, _NO_ROWS))
         items = tuple(row) if is_row else ()
         if len(items) != len(shape):
             raise TypeError(f"Row {number} must be ({', '.join(shape)}), not {row!r:.60}.")
-        for item in items[:2]:
-            if (
-                not isinstance(checked(item, f"Row {number}"), str)
-                and item.doc.lang_ not in languages
-            ):
+        for item in filterfalse(_is_ordinary, items[:2]):
+            if (lang := checked(item, f"Row {number}").doc.lang_) not in languages:
                 raise ValueError(
-                    f"Row {number} holds a Doc in {item.doc.lang_!r}, but this pipeline is "
+                    f"Row {number} holds a Doc in {lang!r}, but this pipeline is "
                     f"for {languages[0]!r}. Use a pipeline of the Doc's language."
                 )
         yield items
+
+
+def _is_ordinary(item: Any) -> bool:
+    return isinstance(item, str) and len(item) <= MOST_CHARACTERS

@@ -12,6 +12,8 @@ from .finding import component_of
 from .reader import Container
 from .terms_component import reader_of
 
+_FACTORY = "flexsts_similarity"
+
 
 def sts(a: Container, b: Container) -> float:
     return _compared(a, b)[1].score
@@ -34,8 +36,9 @@ def _compared(a: Container, b: Any) -> tuple[Any, Comparison]:
             f"Expected a Doc, Span or Token to compare with, not {type(b).__name__}. "
             "Pass nlp(text), or use score_pairs for strings."
         )
-    own, other = (component_of(each.doc, "flexsts_similarity") for each in (a, b))
-    if own is not other:
+    own, stamp = component_of(a.doc, _FACTORY), a.doc.user_data.get(_FACTORY)
+    is_alike = a.vocab is b.vocab and stamp == b.doc.user_data.get(_FACTORY)
+    if not (is_alike or own is component_of(b.doc, _FACTORY)):
         raise ValueError(
             "These two come from different pipelines, whose scores need not agree. "
             "Make both Docs with the same nlp object."

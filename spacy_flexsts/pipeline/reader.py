@@ -8,6 +8,7 @@ from itertools import dropwhile
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from spacy.attrs import DEP, ENT_TYPE, LEMMA, POS
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -21,7 +22,6 @@ from .component import Component
 Container = Doc | Span | Token
 
 _LABELS: Any = [LEMMA, POS, DEP, ENT_TYPE]
-MOST_EAGER_CHARACTERS = 2_000
 _KEPT: "WeakKeyDictionary[Doc, tuple[tuple[object, object], Text]]" = WeakKeyDictionary()
 
 
@@ -30,7 +30,7 @@ def annotations(container: Container) -> tuple[Annotation, ...]:
     tokens: Any = [container] if isinstance(container, Token) else container
     has_sentences = len(tokens) > 1 and tokens[1].is_sent_start is not None
     if isinstance(container, Doc):
-        has_labels = bool(container.to_array(_LABELS).any())
+        has_labels = bool(np.count_nonzero(container.to_array(_LABELS)))
     else:
         has_labels = any(t.lemma or t.pos or t.dep or t.ent_type for t in tokens)
     if not (has_sentences or has_labels):

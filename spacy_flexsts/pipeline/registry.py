@@ -7,7 +7,6 @@ from ..compare.meaning import Meaning
 from ..model import DEFAULT
 from ..papers import aligners, semantic, surface
 from ..papers.symbolic import Learned, Normaliser, Symbolic
-from ..text.encoder import require_encoder
 
 # A config's block gives the arguments of the class itself.
 exact = surface.Exact
@@ -18,6 +17,7 @@ wordnet = semantic.WordNet
 vectors_and_wordnet = semantic.VectorsAndWordNet
 inferential = semantic.Inferential
 milne_witten = semantic.MilneWitten
+contextual = semantic.Contextual
 maximum = aligners.Maximum
 all_with_all = aligners.AllWithAll
 hungarian = aligners.Hungarian
@@ -52,11 +52,6 @@ def learned(*systems: Any) -> Learned:
     if not systems or not all(hasattr(system, "measure_pairs") for system in systems):
         raise ValueError("flexsts.Learned.v1 needs one system a feature, each in a * section.")
     return Learned(systems)
-
-
-def contextual(name: str) -> semantic.Contextual:
-    require_encoder()
-    return semantic.Contextual(name)
 
 
 def same_tag() -> aligners.Aligner:

@@ -64,7 +64,7 @@ class Searcher:
         blend = BY_MEANING[scorer.tables.lang]
         if describer.encoder and isinstance(scorer.system, Meaning):
             # The stored vectors speak for the encoder, so that no candidate is encoded again.
-            plain = replace(scorer.system, encoder=None, is_for_fitting=False)
+            plain = Meaning(scorer.system.shipped_head, None, scorer.system.measures)
             scorer, blend = Scorer(plain, scorer.tables), BY_ENCODER
         ranker = Ranker(collection, scorer, describer, self.analysed.__getitem__, blend)
         # A guess says little of a head or a system of the user's own.

@@ -32,11 +32,10 @@ from ..text.tables import Tables
 from ..text.terms import Text
 from .checks import checked_rows, checked_texts
 from .component import Component, extend
-from .encoders import encoders_of, with_saved_encoders
 from .extensions import sts, sts_explain, sts_relation
 from .finding import active_component
 from .language_watch import LanguageWatch, checked_languages
-from .reader import MOST_EAGER_CHARACTERS, Container, ready_components
+from .reader import Container, ready_components
 from .terms_component import TermsComponent, reader_of, word_reader_of
 from .vectors_component import VectorsComponent
 
@@ -81,14 +80,9 @@ class SimilarityComponent(Component):
         self._graph: Graph | None = None
 
     def annotate(self, docs: list[Doc]) -> None:
-        """Analyse each short Doc now. A long one may only ever be compared in spans."""
-        reader = reader_of(self)
-        for doc in docs:
-            if self._overrides_similarity:
-                for hooks in (doc.user_hooks, doc.user_span_hooks, doc.user_token_hooks):
-                    hooks["similarity"] = sts
-            if len(doc) and doc[-1].idx <= MOST_EAGER_CHARACTERS:
-                reader.cached(doc)
+        for doc in docs if self._overrides_similarity else ():
+            for hooks in (doc.user_hooks, doc.user_span_hooks, doc.user_token_hooks):
+                hooks["similarity"] = sts
         super().annotate(docs)
 
     def initialize(
@@ -117,7 +111,9 @@ class SimilarityComponent(Component):
 
     def score_pairs(self, pairs: Iterable[Sequence[str | Container]]) -> Array:
         """The score of each pair of strings, Docs or Spans."""
-        return np.fromiter((each.score for each in self.compare_pairs(pairs)), float)
+        return np.fromiter(
+            self.current_scorer().score(self._read(checked_rows(pairs, self.languages))), float
+        )
 
     def relate_pairs(self, pairs: Iterable[Sequence[str | Container]]) -> list[Relation]:
         """The relation of each pair of strings, Docs or Spans."""
@@ -237,7 +233,7 @@ class SimilarityComponent(Component):
             others,
             system,
             encoder,
-            [encoder_identity(name).checksum for name in encoders_of(self.system)],
+            [encoder_identity(name).checksum for name in self.system.encoders],
             terms.settings.changed() if terms else {},
             vectors.source if vectors else "shipped",
             {name: value for name, value in self.state().items() if name != "encoders"}
@@ -251,7 +247,7 @@ class SimilarityComponent(Component):
         heads = {self._head_key(lang): head for lang, head in self._heads.items()}
         shifts = {f"shifts {lang}": taught.shifts for lang, taught in self._taught.items()}
         learnt = nested(**heads, graph=self._graph, relations=self._fitted_relations, **shifts)
-        encoders = list(map(encoder_identity, encoders_of(self.system)))
+        encoders = list(map(encoder_identity, self.system.encoders))
         return learnt | ({"encoders": encoders} if encoders else {})
 
     def restore(self, state: State) -> None:
@@ -263,7 +259,7 @@ class SimilarityComponent(Component):
                 raise ValueError(
                     "The saved head was fitted for another system. Load it with its own config."
                 )
-        system = with_saved_encoders(self.system, state.get("encoders", []))
+        system = _with_saved_encoders(self.system, state.get("encoders", []))
         self._use(system, {lang: Head.from_state(head) for lang, head in heads.items() if head})
         self._fitted_relations = LastLayer.from_state(relations) if relations else None
         self._taught = {
@@ -334,6 +330,19 @@ class SimilarityComponent(Component):
             DEFAULT, list(self._worded(strings)), sentence_vectors(teacher, strings)
         )
         return moved
+
+
+def _with_saved_encoders(system: System, saved: Sequence[Sequence[str]]) -> System:
+    """`saved` has each encoder's location and checksum. A config's folder may be relative."""
+    if saved and isinstance(system, Meaning) and system.encoder and Path(saved[0][0]).is_dir():
+        system = Meaning(system.shipped_head, saved[0][0], system.measures)
+    for name, (location, checksum) in zip(system.encoders, saved, strict=False):
+        if encoder_identity(name).checksum != checksum:
+            raise ValueError(
+                f"The encoder {name} is not the one that this pipeline was saved with, which was "
+                f"at {location}: the checksums differ. Restore it, or build the pipeline again."
+            )
+    return system
 
 
 def _is_of_system(names: Sequence[str], system: System) -> bool:

@@ -111,6 +111,10 @@ class Analyser:
         self._before_numbers = self._grammar(rules.before_numbers)
         self._before_dates = self._grammar(rules.before_dates)
         self._after_units = self._grammar(rules.after_units)
+        steps = self._before_numbers, self._before_dates, self._after_units
+        self._openers = self._phrases.openers(language.stop_words).union(
+            self._numbers.openers, self._calendar.openers, *(each.openers for each in steps)
+        )
         self._glossary = glossary_phrases([*map(self._entry, group)] for group in settings.glossary)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -135,7 +139,14 @@ class Analyser:
         return [token.word for token in self._normalised(text, self._tokenize(text))[1:]]
 
     def _normalised(self, text: str, written: list[Token]) -> list[Token]:
-        """The tokens, with phrases replaced and values read. A step is skipped if it can be."""
+        """The tokens, with phrases replaced, and values and labels read."""
+        is_plain = not any(t.word.pos == "NUM" or t.word.norm in self._openers for t in written)
+        tokens = written if is_plain else self._with_values(text, written)
+        may_have_labels = not (is_plain and text[1:].islower()) and _LABEL.search(text)
+        return self._with_labels(text, tokens) if may_have_labels else tokens
+
+    def _with_values(self, text: str, written: list[Token]) -> list[Token]:
+        """A step is skipped if it can be."""
         norms = _norms(written)
         tokens = self._before_numbers.rewrite(self._phrases(written, norms))
         norms = norms if tokens is written else _norms(tokens)
@@ -146,8 +157,9 @@ class Analyser:
         tokens = self._before_dates.rewrite(tokens)
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
-        tokens = self._after_units.rewrite(with_units(tokens, self._language.numerals))
-        return self._with_labels(text, tokens) if _LABEL.search(text) else tokens
+        if has_numbers or tokens is not written:
+            tokens = with_units(tokens, self._language.numerals)
+        return self._after_units.rewrite(tokens)
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
         """A stop word in capitals amid lower case is a name, and a number's letter makes a code."""
@@ -159,12 +171,12 @@ class Analyser:
             if is_label and found and found[-1].word.norm.isdecimal() and len(norm) == 1:
                 number = found.pop()  # 52 A is 52A
                 token = Token(
-                    Word.of(number.word.norm + norm, "code", pos="NUM", weight=0.7),
+                    Word(number.word.norm + norm, "code", pos="NUM", weight=0.7),
                     number.start,
                     end,
                 )
             elif is_label and norm == text[start:end].lower() in self._stop_words:
-                token = token.read_as(Word.of(norm, lemma=norm.upper(), pos="PROPN", weight=0.6))
+                token = token.read_as(Word(norm, lemma=norm.upper(), pos="PROPN", weight=0.6))
             found.append(token)
         return found
 
@@ -186,7 +198,7 @@ class Analyser:
         starts = [each.start for each in annotations if each.opens_sentence]
         sentences = []
         for part in _split_at(tokens, starts) if starts else self._tokenize.sentences(text, tokens):
-            terms, dropped = self._filter(text, part)
+            terms, places = self._filter(text, part)
             if annotations:
                 terms = [_annotated(term, annotations) for term in terms]
             if self._settings.senses:
@@ -194,25 +206,24 @@ class Analyser:
             if terms:
                 start, end = part[0].start, part[-1].end
                 own = written if start == written[0].start and end == written[-1].end else None
-                sentences.append(Sentence(terms, text[start:end], start, self.lang, dropped, own))
+                sentences.append(
+                    Sentence(terms, part, places, text[start:end], start, self.lang, own)
+                )
         return Text(source, tuple(sentences), self.lang)
 
-    def _filter(self, text: str, tokens: list[Token]) -> tuple[list[Term], list[tuple[int, Token]]]:
-        """The terms, and the dropped stop words and punctuation, as a Sentence holds them."""
+    def _filter(self, text: str, tokens: list[Token]) -> tuple[list[Term], list[int]]:
+        """The terms, without the stop words and punctuation, and their places among the tokens."""
         terms: list[Term] = []
-        dropped: list[tuple[int, Token]] = []
-        preceding: list[str] = []
-        stop_words = self._stop_words
-        for token in tokens:
+        places: list[int] = []
+        for place, token in enumerate(tokens):
             word, start, end = token.word, token.start, token.end
-            is_stop_word = word.norm in stop_words and word.kind == "word"
-            if word.kind == "punctuation" or (is_stop_word and not word.lemma.isupper()):
-                dropped.append((len(terms), token))
-                preceding.append(word.norm)
-            else:
-                terms.append(Term(word, text[start:end], start, end, tuple(preceding)))
-                preceding.clear()
-        return terms, dropped
+            is_stop_word = word.norm in self._stop_words and word.kind == "word"
+            if word.kind != "punctuation" and (not is_stop_word or word.lemma.isupper()):
+                after = places[-1] + 1 if places else 0
+                preceding = tuple(_norms(tokens[after:place])) if after < place else ()
+                terms.append(Term(word, text[start:end], start, end, preceding))
+                places.append(place)
+        return terms, places
 
 
 def _norms(tokens: list[Token]) -> list[str]:

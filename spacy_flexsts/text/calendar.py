@@ -49,10 +49,10 @@ class CalendarReader:
         # Most numbers start neither a date nor a time, and one pattern tells that fastest.
         self._any = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(calendar.dates + calendar.times)))
         clock_words = {words.split()[0] for words in calendar.clock_words}
-        self._starters = {*calendar.months, *calendar.weekdays, *clock_words}
+        self.openers = {*calendar.months, *calendar.weekdays, *clock_words}
         # The words for one start a time only beside another hint.
         self._ones = {word for word, value in calendar.clock_words.items() if value == 1}
-        self._hints = self._starters - self._ones
+        self._hints = self.openers - self._ones
         self._cues = calendar.periods.keys() | calendar.time_cues
 
     def is_hinted(self, norms: list[str], has_numbers: bool) -> bool:
@@ -70,7 +70,7 @@ class CalendarReader:
         done = 0
         for i, token in enumerate(tokens):
             word, start = token.word, token.start
-            if i >= done and (word.pos == "NUM" or word.norm in self._starters):
+            if i >= done and (word.pos == "NUM" or word.norm in self.openers):
                 previous = tokens[i - 1].word.norm if i else "^"
                 window = [each.word for each in tokens[i : i + _WINDOW]]
                 if read := self._read(previous, window, text[start : tokens[i : i + 2][-1].end]):

@@ -34,9 +34,7 @@ def join_compounds(
             parts = [token.word for token in tokens[i : i + length]]
             norm, stem = " ".join(w.norm for w in parts), " ".join(w.stem for w in parts)
             head = max(parts, key=lambda part: part.weight)
-            word = Word.of(
-                norm, lemma=lemma, stem=stem, base=head.base, pos=pos, weight=head.weight
-            )
+            word = Word(norm, lemma=lemma, stem=stem, base=head.base, pos=pos, weight=head.weight)
         joined.append(Token(word, start, tokens[i + length - 1].end))
         i += length
     return joined

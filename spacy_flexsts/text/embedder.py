@@ -1,10 +1,10 @@
 """Text vectors with no transformer: the sum of a learnt vector for each word and known phrase."""
 
-import copy
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from struct import pack
 from typing import Final
 
 import numpy as np
@@ -15,15 +15,18 @@ from ..storage import Array, State, unpack
 from .lexicon import Lexicon
 from .terms import Sentence, Text, Token, Word, scrambled, unaccented
 from .tokens import PARAGRAPH, Tokenizer
-from .vector_table import ModelVectors, unit_rows
+from .vector_table import VectorTable, unit_rows
 
 SPELLING_ROWS: Final = 2**13
 """Character n-grams share this many vectors, by their hashes. They end a language's table."""
 _LONGEST_SPELT: Final = 30  # characters
 # The lengths of vectors that are made from spelling, where a known word's is about 1.
 _UNKNOWN_WORD, _UNKNOWN_NUMBER = 1.2, 0.6
-_KEPT: Final = 60_000  # vectors
+_LEAST_IDIOM: Final = 0.9  # the length of its own vector, beside that of its heavier word
+_KEPT: Final = 60_000  # pieces
 _FLOAT: Final = np.dtype(np.float32)
+_BYTE: Final = np.dtype(np.int8)
+_ARRAY: Final = np.ndarray
 
 
 def spelling_rows(word: str) -> list[int]:
@@ -49,92 +52,111 @@ class Shifts:
         return {"pieces": self.pieces, "matrix": self.matrix}
 
 
-@mypyc_attr(serializable=True)  # So that it can be copied once it is compiled.
+@mypyc_attr(acyclic=True)
+class Piece:
+    """A word's norm, or two with a space between. Its vector is its levels times its scale."""
+
+    def __init__(self, levels: bytes, scale: float, length: float) -> None:
+        self.levels = levels  # int8; joining bytes is several times faster than stacking arrays
+        self.scale, self.length = scale, max(length, 1.0)  # The length is that of the levels.
+        self.salience = 1.0  # how much a word matters to a sentence's score, as the model learnt
+        self.is_word = False  # a listed one; a number or a code is equal or not, and never alike
+        self.is_idiom = False  # a phrase that adds about as much to a text as either of its words
+        self.endings: dict[str, str] | None = None  # the phrases that it opens, by second word
+
+
+def levels_of(pieces: list[Piece], dimensions: int) -> Array:
+    """Float32, with a row for each piece. Their products are whole numbers, and so exact."""
+    joined = b"".join([piece.levels for piece in pieces])
+    levels: Array = _ARRAY((len(pieces), dimensions), _BYTE, joined).astype(_FLOAT)
+    return levels
+
+
+def floats(numbers: list[float], shape: tuple[int, ...] | int) -> Array:
+    """For a short list, this is several times quicker than `np.array`."""
+    found: Array = _ARRAY(shape, _FLOAT, pack(f"{len(numbers)}f", *numbers))
+    return found
+
+
 class Embedder:
-    """A *piece* is a word's norm, or two with a space between. Both languages share one space."""
+    """Both languages share one space."""
 
-    def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon, pieces: Path, matrix: Path) -> None:
-        state = unpack("pieces", pieces)
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        lexicon: Lexicon,
+        files: tuple[Path, Path],
+        shifts: Shifts | None,
+    ) -> None:
+        """`files` are the pieces and their matrix."""
+        state = unpack("pieces", files[0])
         self._tokenize, self._lexicon = tokenizer, lexicon
-        self._rows: dict[str, int] = dict(
-            zip(state["pieces"], range(len(state["pieces"])), strict=True)
-        )
-        self._matrix = np.asarray(np.load(matrix, mmap_mode="r"))  # int8
-        self._scales = state["scales"].astype(np.float32)  # of the matrix's rows
+        names: list[str] = state["pieces"]
+        self._rows = dict(zip(names, range(len(names)), strict=True))
+        self._rows.pop(PARAGRAPH, None)  # Two texts are no more alike for having paragraphs.
+        self._matrix = np.asarray(np.load(files[1], mmap_mode="r"))  # int8
+        self._bytes = self._matrix.ravel().data
         self.dimensions: int = self._matrix.shape[1]
-        self._zero = np.zeros(self.dimensions, _FLOAT)
-        self._phrases = _phrases_among(state["pieces"][state["words"] :])
-        self._words, self._salience = state["pieces"][: state["words"]], state["salience"]
-        self._start({})
+        self._scales, self._salience = (state[x].astype(_FLOAT) for x in ("scales", "salience"))
+        self._lengths = np.sqrt(np.einsum("ij,ij->i", self._matrix, self._matrix, dtype=np.int32))
+        self._shifts = dict(zip(shifts.pieces, shifts.matrix, strict=True)) if shifts else {}
+        self._endings = _phrases_among([*names[state["words"] :], *self._shifts])
+        self.pieces = Memo(self._piece, _KEPT)
+        self.directions = Memo(self._direction, _KEPT // 10)
 
-    def word_table(self) -> ModelVectors:
-        """Numbers and codes are left out, since two are equal or not, and never alike."""
-        rows = [row for row, word in enumerate(self._words) if not any(map(str.isdecimal, word))]
-        return ModelVectors(
-            [self._words[row] for row in rows], self._matrix, self._salience, np.array(rows)
-        )
-
-    def _start(self, shifts: dict[str, Array]) -> None:
-        self._shifts = shifts
-        # Joining bytes is several times faster than stacking arrays.
-        self._packed: Memo[str, bytes] = Memo(lambda piece: self._vector(piece).tobytes(), _KEPT)
-        self._directions: Memo[str, bytes] = Memo(self._direction, _KEPT // 3)
-
-    def shifted(self, shifts: Shifts) -> "Embedder":
-        twin = copy.copy(self)
-        twin._phrases = _phrases_among([*self._rows, *shifts.pieces])
-        twin._start(dict(zip(shifts.pieces, shifts.matrix, strict=True)))
-        return twin
+    def word_table(self) -> VectorTable:
+        words = [word for word in self._rows if " " not in word and not _has_digits(word)]
+        return VectorTable(words, self._matrix, np.array([self._rows[word] for word in words]))
 
     def norms(self, text: str) -> list[str]:
         return [token.word.norm for token in self._tokenize(self._tokenize.readable(text))]
 
-    def phrases(self, norms: list[str]) -> dict[int, str]:
-        """The known phrases, by the position of their first word."""
-        found = {}
-        for at in range(len(norms) - 1):
-            if (endings := self._phrases.get(norms[at])) and (phrase := endings.get(norms[at + 1])):
-                found[at] = phrase
+    def of_term(self, word: Word) -> Piece:
+        """Analysis may know more than the norm tells: a unit's symbol, or a compound's head."""
+        piece = self.pieces[word.norm]
+        if piece.is_word:
+            return piece
+        form = word.lemma if word.lemma in self._rows else word.base
+        return self.pieces[form] if form in self._rows and self.pieces[form].is_word else piece
+
+    def bag(self, norms: list[str]) -> dict[str, Piece]:
+        """A text's words and known phrases. Each counts once, however often it occurs."""
+        found: dict[str, Piece] = {}
+        endings: dict[str, str] | None = None
+        for norm in norms:
+            if endings is not None and (phrase := endings.get(norm)) is not None:
+                found[phrase] = self.pieces[phrase]
+            piece = found[norm] = self.pieces[norm]
+            endings = piece.endings
         return found
 
-    def pieces(self, norms: list[str]) -> list[str]:
-        """Each counts once, however often it occurs."""
-        return list(dict.fromkeys([*norms, *self.phrases(norms).values()]))
-
-    def vectors(self, pieces: list[str]) -> Array:
-        """A row for each piece, whose length is how much the piece matters to a text."""
-        joined = b"".join([self._packed[piece] for piece in pieces])
-        return np.ndarray((len(pieces), self.dimensions), _FLOAT, joined)
-
-    def sum(self, pieces: list[str]) -> Array:
-        """Each counts once, however often it occurs."""
-        total: Array = np.add.reduce(self.vectors(list(dict.fromkeys(pieces))))
-        return total
+    def vectors(self, names: Iterable[str]) -> Array:
+        pieces = [self.pieces[name] for name in names]
+        return levels_of(pieces, self.dimensions) * floats(
+            [x.scale for x in pieces], (len(pieces), 1)
+        )
 
     def total(self, norms: list[str]) -> Array:
-        return self.sum(norms + list(self.phrases(norms).values()))
+        pieces = list(self.bag(norms).values())
+        total: Array = floats([x.scale for x in pieces], len(pieces)).dot(
+            levels_of(pieces, self.dimensions)
+        )
+        return total
 
-    def text_total(self, text: Text) -> Array:
-        return self.total(self.text_norms(text))
+    def levelled_total(self, norms: list[str]) -> Array:
+        """With each piece's length cut to its square root, so that light words count for more."""
+        pieces = list(self.bag(norms).values())
+        weights = floats([math.sqrt(x.scale / x.length) for x in pieces], len(pieces))
+        return np.asarray(weights.dot(levels_of(pieces, self.dimensions)))
 
     def unit_rows(self, totals: Iterable[Array]) -> Array:
         """Float32. A text with nothing to go by, such as an empty one, has a row of zeros."""
         return unit_rows(np.fromiter(totals, (_FLOAT, self.dimensions)))
 
-    def levelled_total(self, norms: list[str]) -> Array:
-        """With each piece's length cut to its square root, so that light words count for more."""
-        vectors = self.vectors(self.pieces(norms))
-        return np.asarray((np.vecdot(vectors, vectors) + 1e-12) ** -0.25 @ vectors)
-
-    def directions(self, pieces: list[str]) -> Array:
-        """Each word, or each phrase with its first two words, as a vector of length 1."""
-        joined = b"".join([self._directions[piece] for piece in pieces])
-        return np.ndarray((len(pieces), self.dimensions), _FLOAT, joined)
-
     def tokens(self, sentence: Sentence) -> list[Token]:
         """A sentence as it is written, unless a glossary has put other words in it."""
         if any(word.glossed for word in sentence.words):
-            return [Token(term.word, term.start, term.end) for _, term in sentence.all_tokens()]
+            return sentence.tokens
         if sentence.written is not None:
             return sentence.written
         by = sentence.start  # A short text is joined into one sentence, from 0 and with its markup.
@@ -148,33 +170,49 @@ class Embedder:
             return [token.word.norm for each in text.sentences for token in self.tokens(each)]
         return self.norms(text.source)
 
-    def _direction(self, piece: str) -> bytes:
-        total = np.add.reduce(
-            self.vectors([piece, *piece.split(" ")[:2]] if " " in piece else [piece])
-        )
-        return bytes((total / np.float32(math.sqrt(total.dot(total) + 1e-24))).tobytes())
+    def _direction(self, phrase: str) -> Array:
+        """With its two words."""
+        total = self.total(phrase.split(" "))
+        return total / math.sqrt(float(total.dot(total)) + 1e-12)
 
-    def _vector(self, piece: str) -> Array:
-        if piece == PARAGRAPH:  # Two texts are no more alike for having paragraphs.
-            return self._zero
-        is_word = piece.isalpha() and piece not in self._rows
-        listed = listed_form(self._lexicon.word(piece), self._rows) if is_word else piece
-        row = self._rows.get(listed or piece)
-        vector: Array = self._spelt(piece) if row is None else self._row(row)
-        shift = self._shifts.get(piece, self._shifts.get(listed or piece))
-        return vector if shift is None else vector + shift
+    def _piece(self, name: str) -> Piece:
+        listed, row = name, self._rows.get(name, -1)
+        if row < 0 and name.isalpha():
+            listed = listed_form(self._lexicon.word(name), self._rows) or name
+            row = self._rows.get(listed, -1)
+        shift = self._shifts.get(name, self._shifts.get(listed)) if self._shifts else None
+        if row >= 0 and shift is None:
+            levels = self._bytes[row * self.dimensions : (row + 1) * self.dimensions].tobytes()
+            piece = Piece(levels, self._scales.item(row), self._lengths.item(row))
+        else:
+            vector = self._spelt(name) if row < 0 else self._matrix[row] * self._scales[row]
+            piece = _quantised(vector if shift is None else vector + shift)
+        piece.endings = self._endings.get(name)
+        if " " in name and (row >= 0 or shift is not None):
+            words = [self.pieces[word] for word in name.split(" ")]
+            heaviest = max([word.scale * word.length for word in words])
+            piece.is_idiom = piece.scale * piece.length >= _LEAST_IDIOM * heaviest
+        elif row >= 0 and not _has_digits(listed):
+            piece.is_word, piece.salience = True, self._salience.item(row)
+        return piece
 
-    def _row(self, row: int) -> Array:
-        vector: Array = self._matrix[row].astype(_FLOAT) * self._scales[row]
-        return vector
-
-    def _spelt(self, piece: str) -> Array:
-        if " " in piece or (piece.isascii() and not any(map(str.isalnum, piece))):
-            return self._zero
-        rows = np.array([row - SPELLING_ROWS for row in spelling_rows(piece)])
+    def _spelt(self, name: str) -> Array:
+        if name == PARAGRAPH or " " in name or (name.isascii() and not any(map(str.isalnum, name))):
+            return np.zeros(self.dimensions, _FLOAT)
+        rows = np.array([row - SPELLING_ROWS for row in spelling_rows(name)])
         total: Array = self._scales.take(rows).dot(self._matrix.take(rows, 0).astype(_FLOAT))
-        length = _UNKNOWN_WORD if any(map(str.isalpha, piece)) else _UNKNOWN_NUMBER
+        length = _UNKNOWN_WORD if any(map(str.isalpha, name)) else _UNKNOWN_NUMBER
         return total * (length / max(math.sqrt(total.dot(total)), 1e-12))
+
+
+def _quantised(vector: Array) -> Piece:
+    scale = float(abs(vector).max()) / 127 + 1e-12
+    levels = np.rint(vector / scale)
+    return Piece(levels.astype(_BYTE).tobytes(), scale, math.sqrt(float(levels.dot(levels))))
+
+
+def _has_digits(word: str) -> bool:
+    return not word.isalpha() and any(map(str.isdecimal, word))
 
 
 def _phrases_among(pieces: Iterable[str]) -> dict[str, dict[str, str]]:

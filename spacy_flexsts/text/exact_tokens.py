@@ -66,7 +66,7 @@ class ExactTokenizer(Tokenizer):
 
     def __call__(self, text: str) -> list[Token]:
         tokens = super().__call__(text)
-        if _NEEDS_CONTEXT.search(text):
+        if _may_need_context(tokens) and _NEEDS_CONTEXT.search(text):
             tokens = [self._in_context(text, tokens, i) or token for i, token in enumerate(tokens)]
         return self._unwrapper.request(text, tokens)
 
@@ -86,7 +86,7 @@ class ExactTokenizer(Tokenizer):
     def _chunk(self, chunk: str) -> Word | Pieces:
         if chunk.isalpha() and len(chunk) > 1 and (roman := _roman(chunk)):
             return roman
-        if chunk.isalpha() and len(chunk) > 4:  # A plain word, and too long for Mbps.
+        if chunk.isalpha() and (len(chunk) > 4 or chunk.islower()):  # No Mbps, but a plain word.
             return super()._chunk(chunk)
         tokens: list[Token] = []
         done = 0
@@ -125,9 +125,9 @@ class ExactTokenizer(Tokenizer):
         elif kind == "product":
             word = written_value(raw.lower().replace("-", ""))
         elif kind == "cased":
-            word = Word.of(_PREFIXES[raw[0]] + _CASED[raw[1:]], weight=0.6)
+            word = Word(_PREFIXES[raw[0]] + _CASED[raw[1:]], weight=0.6)
         else:
-            word = Word.of(
+            word = Word(
                 _OPERATORS.get(raw, normalise(raw)), weight=0.6 if kind == "signed" else 0.3
             )
         return (Token(word, 0, end),)
@@ -141,9 +141,8 @@ class ExactTokenizer(Tokenizer):
 
     def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
         """A long id is its digits, however it is punctuated."""
-        if _PHONE_OR_CPF.fullmatch(norm) or (
-            _ID.fullmatch(norm) and not _DATE_OR_ADDRESS.fullmatch(norm)
-        ):
+        is_long = not norm.isalpha() and _ID.fullmatch(norm)
+        if is_long and (_PHONE_OR_CPF.fullmatch(norm) or not _DATE_OR_ADDRESS.fullmatch(norm)):
             norm = re.sub(r"\D", "", norm)
         return super()._words(norm, start, end, expand=expand)
 
@@ -154,7 +153,7 @@ class ExactTokenizer(Tokenizer):
         before, token, after = tokens[i - 1], tokens[i], tokens[min(i + 1, len(tokens) - 1)]
         word, written = token.word, text[token.start : token.end]
         if word.norm in ("*", "-", "/", "^") and before.word.pos == after.word.pos == "NUM":
-            return token.read_as(Word.of(word.norm, weight=0.3))
+            return token.read_as(Word(word.norm, weight=0.3))
         numerals, units = self.language.numerals, self.language.numerals.units
         is_label = before.word.kind == "word" and before.word.norm not in self.language.stop_words
         if not is_label or before.word.norm in units:
@@ -176,6 +175,10 @@ _NEEDS_CONTEXT: Final = re.compile(
     r"[0-9IVX] (?: (?<=\d) (?:[ ]?[-*/^][ ]?\d | \.\d0) | (?<=\w[ ]\D) \b )",
     re.VERBOSE,
 )
+
+
+def _may_need_context(tokens: list[Token]) -> bool:
+    return any(token.word.kind == "code" or token.word.norm in "ivx" for token in tokens)
 
 
 def _roman(raw: str) -> Word | None:

@@ -24,6 +24,7 @@ Action = Callable[..., Word | None]
 """Makes a word of captured words and plain strings. With None, the rule does not apply."""
 Classes = Mapping[str, Callable[[Word], bool]]
 """For each name such as <number>, whether a word is of that class."""
+_OF_VALUES: Final = frozenset(f"<{kind}>" for kind in (*VALUE_KINDS, "plain", "digits"))
 _CALL: Final = re.compile(r"(\w+)\((.*)\)")
 
 
@@ -38,6 +39,7 @@ class Place:
         choices = (text[1:-1] if is_listed else text).split("|")
         self.norms = {choice for choice in choices if choice not in classes}
         self.classes = [classes[choice] for choice in choices if choice in classes]
+        self.is_value = not self.is_veto and _OF_VALUES.issuperset(choices)
         self.is_captured = (is_listed or bool(self.classes)) and not self.is_veto
 
     def fits(self, word: Word) -> bool:
@@ -79,7 +81,10 @@ class Grammar:
         self._actions, self._word_of = actions, word_of
         self._by_norm: dict[str, list[Rule]] = {}
         self._by_any_value: list[Rule] = []
+        self.openers: set[str] = set()  # Tokens with none of these norms, and no value, stay.
         for rule in rules:
+            if not any(each.is_value and not each.is_optional for each in rule.pattern):
+                self.openers |= rule.core[0].norms
             for norm in rule.core[0].norms:
                 self._by_norm.setdefault(norm, []).append(rule)
             if rule.core[0].classes:

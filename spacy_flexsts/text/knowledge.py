@@ -13,7 +13,7 @@ from .languages import Language, get_language
 from .lexicon import Lexicon
 from .thesaurus import Thesaurus
 from .tokens import Tokenizer
-from .vector_table import ModelVectors
+from .vector_table import VectorTable
 from .wordnet import SenseInventory
 
 _PACKAGE = Path(__file__).parents[1]
@@ -70,13 +70,16 @@ class Knowledge:
         return Thesaurus(self.language.cues, self.lexicon, self.wordnet)
 
     @cached_property
-    def vectors(self) -> ModelVectors:
+    def vectors(self) -> VectorTable:
         return self.embedder.word_table()
 
     @cached_property
     def embedder(self) -> Embedder:
-        files = self.files
-        return Embedder(self.tokenizer, self.lexicon, files["pieces"], files["piece vectors"])
+        return self.shifted_embedder(None)
+
+    def shifted_embedder(self, shifts: Shifts | None) -> Embedder:
+        files = self.files["pieces"], self.files["piece vectors"]
+        return Embedder(self.tokenizer, self.lexicon, files, shifts)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Knowledge, (self.folder, self.lang)
@@ -91,7 +94,7 @@ class Taught:
 
     @cached_property
     def embedder(self) -> Embedder:
-        return self.knowledge.embedder.shifted(self.shifts)
+        return self.knowledge.shifted_embedder(self.shifts)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Taught, (self.knowledge, self.shifts)

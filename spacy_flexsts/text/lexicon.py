@@ -41,7 +41,7 @@ class Lexicon:
         self._stemmer = Stemmer.Stemmer(self._language.stemmer, 0)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
         self._known = Memo(self._word, 60_000)
-        self._spellings: dict[tuple[str, int], str] = {}
+        self._spellings: dict[tuple[str, int], tuple[str, ...]] = {}
 
     def word(self, norm: str) -> Word:
         return self._known[norm]
@@ -71,7 +71,7 @@ class Lexicon:
         with self._stemming:
             stem = self._stemmer.stemWord(root)
         pronoun = self._language.pronouns.get(norm)
-        return Word.of(
+        return Word(
             norm,
             "negation" if norm in self._language.negations else "word",
             lemma=pronoun or lemma,
@@ -89,17 +89,24 @@ class Lexicon:
         if not 5 <= len(plain) <= 20:
             return -1
         self._spellings = self._spellings or self._common_spellings()
-        sizes = range(len(plain) - 1, len(plain) + 2)
-        # The first letter is rarely the mistyped one.
-        others = " ".join(self._spellings.get((plain[0], size), "") for size in sizes).split()
-        near = process.extract(plain, others, scorer=OSA.distance, score_cutoff=1, limit=None)
+        near = [
+            each
+            for size in range(len(plain) - 1, len(plain) + 2)
+            # The first letter is rarely the mistyped one.
+            for each in process.extract(
+                plain,
+                self._spellings.get((plain[0], size), ()),
+                scorer=OSA.distance,
+                score_cutoff=1,
+                limit=None,
+            )
+        ]
         return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
 
-    def _common_spellings(self) -> dict[tuple[str, int], str]:
+    def _common_spellings(self) -> dict[tuple[str, int], tuple[str, ...]]:
         """The common words, without their accents, by first letter and length."""
         found = defaultdict(list)
         for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():
             if (word := self.words[row]).isascii():
                 found[word[0], len(word)].append(word)
-        # One string is read from memory far faster than its words, which lie scattered.
-        return {key: " ".join(words) for key, words in found.items()}
+        return {key: tuple(words) for key, words in found.items()}

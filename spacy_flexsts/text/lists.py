@@ -23,10 +23,10 @@ Place = tuple[int, ...]
 
 def without_list_markers(text: str, measures: set[str]) -> str:
     """As long as the text, with a blank line before each item. `measures` are units and scales."""
-    matches = _MARKER.finditer(text) if "\n" in text else [_MARKER.match(text)]
-    found = [each for each in matches if each and _may_be_marker(each, measures)]
-    if not found:
+    opens_with_word = text[:2].isalpha() and text[0] not in "ivxIVX"
+    if "\n" not in text and (opens_with_word or not _MARKER.match(text)):
         return text
+    found = [each for each in _MARKER.finditer(text) if _may_be_marker(each, measures)]
     places = {_place(each["label"]) for each in found if each["label"]}
     sequence = {p for place in places for after in _next(place) & places for p in (place, after)}
     characters = list(text)

@@ -18,7 +18,7 @@ MOST_DIGITS: Final = 15
 """A longer run of digits is an identifier, and stays as it is written."""
 _WINDOW: Final = 24
 _SUFFIXED: Final = re.compile(r"(\d{1,6})\.?(\D+)")
-_END: Final = Word.of("", "punctuation")
+_END: Final = Word("", "punctuation")
 
 
 def read_digits(text: str, decimal_mark: str) -> Decimal | None:
@@ -52,7 +52,7 @@ class NumberReader:
         self._scales = {**language.numerals.scales, **scales}
         self._stop_words = language.stop_words
         halves = {half[0] for half in numerals.halves} - {"a"}
-        self._starters = {*halves, *self._scales, *numerals.words}
+        self.openers = {*halves, *self._scales, *numerals.words}
         self._joiners = {numerals.connector, numerals.point, *(p[0] for p in numerals.percent)}
         self._signs = numerals.minus | CURRENCY_SIGNS
 
@@ -61,7 +61,7 @@ class NumberReader:
         done = 0
         for i, token in enumerate(tokens):
             word = token.word
-            if word.norm in self._starters:
+            if word.norm in self.openers:
                 opens = not (word.norm in self._stop_words and self._is_article(tokens, i))
             else:
                 opens = word.kind == "code" and word.norm.lstrip("-.,")[:1].isdecimal()

@@ -22,6 +22,10 @@ class Phrases:
         for first, *rest in self._replacements:
             self._seconds.setdefault(first, set()).add(rest[0] if rest else None)
 
+    def openers(self, common: frozenset[str]) -> set[str]:
+        """A key of each phrase, which is no `common` one if that can be helped."""
+        return {min(phrase, key=common.__contains__) for phrase in self._replacements}
+
     def __call__(self, tokens: list[Token], keys: list[str]) -> list[Token]:
         """`keys` has the key of each token's word. With nothing to replace, returns `tokens`."""
         found: list[Token] = []

@@ -1,34 +1,23 @@
 """What can be said of one sentence, whatever it is compared with."""
 
-from dataclasses import dataclass
-
 from mypy_extensions import mypyc_attr
 
 from .knowledge import Knowledge
-from .languages.language import Cues
-from .terms import VALUE_KINDS, Sentence, Term, Word
+from .terms import VALUE_KINDS, Sentence
 
 
 @mypyc_attr(acyclic=True)
-@dataclass(slots=True)
 class Profile:
     """A sentence, with the positions of the kinds of term that rules look for."""
 
-    sentence: Sentence
-    knowledge: Knowledge
-    terms: list[Term]
-    words: list[Word]
-    values: list[int]
-    negations: list[int]
-    names: list[int]
-
-    @property
-    def stems(self) -> list[str]:
-        return [word.stem for word in self.words]
-
-    @property
-    def cues(self) -> Cues:
-        return self.knowledge.language.cues
+    def __init__(self, sentence: Sentence, knowledge: Knowledge) -> None:
+        self.sentence, self.terms, self.words = sentence, sentence.terms, sentence.words
+        self.knowledge, self.cues = knowledge, knowledge.language.cues
+        self.stems = [word.stem for word in self.words]
+        others = [i for i, word in enumerate(self.words) if word.kind != "word"]
+        self.values = [i for i in others if self.words[i].kind in VALUE_KINDS]
+        self.negations = [i for i in others if self.words[i].kind == "negation"]
+        self.names = _names(sentence)
 
     def clause_after(self, i: int, most: int) -> list[int]:
         """The positions of up to `most` terms that follow a term in its clause."""
@@ -49,17 +38,6 @@ class Profile:
             found.append(at)
             at += step
         return found
-
-
-def profile_of(sentence: Sentence, knowledge: Knowledge) -> Profile:
-    values, negations = [], []
-    for i, word in enumerate(sentence.words):
-        if word.kind in VALUE_KINDS:
-            values.append(i)
-        elif word.kind == "negation":
-            negations.append(i)
-    terms, words = sentence.terms, sentence.words
-    return Profile(sentence, knowledge, terms, words, values, negations, _names(sentence))
 
 
 def _names(sentence: Sentence) -> list[int]:

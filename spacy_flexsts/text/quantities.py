@@ -20,20 +20,20 @@ def number(value: Decimal, unit: Unit | None = None, *, norm: str = "") -> Word:
     """Its stem is the bare value, and its lemma the value in the base unit."""
     plain = _plain(value)
     meaning = f"{_plain(value * unit[1])} {unit[2]}" if unit else plain
-    return Word.of(norm or plain, "number", lemma=meaning, stem=plain, pos="NUM", weight=_WEIGHT)
+    return Word(norm or plain, "number", lemma=meaning, stem=plain, pos="NUM", weight=_WEIGHT)
 
 
 def ordinal(value: int) -> Word:
-    return Word.of(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
+    return Word(f"{value}º", "ordinal", pos="NUM", weight=_WEIGHT)
 
 
 def percentage(word: Word) -> Word:
-    return Word.of(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
+    return Word(f"{word.norm}%", "number", stem=word.norm, pos="NUM", weight=_WEIGHT)
 
 
 def written_value(norm: str, kind: str = "code") -> Word:
     """A code, a date or a time, which means no more than its norm says."""
-    return Word.of(norm, kind, pos="NUM", weight=0.7)
+    return Word(norm, kind, pos="NUM", weight=0.7)
 
 
 def phrase_at(words: Sequence[Word], at: int, options: Sequence[tuple[str, ...]]) -> int:
@@ -68,6 +68,6 @@ def with_units(tokens: list[Token], numerals: Numerals) -> list[Token]:
             value += Decimal("0.5")  # duas horas e meia
             del tokens[at + 1 : at + 2 + half]
         tokens[i] = Token(number(value, unit), start, end)
-        named = Word.of(name.norm, "unit", lemma=unit[0], stem=unit[2], base=name.base, weight=0.4)
+        named = Word(name.norm, "unit", lemma=unit[0], stem=unit[2], base=name.base, weight=0.4)
         tokens[at] = tokens[at].read_as(named)
     return tokens

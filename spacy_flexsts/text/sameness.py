@@ -1,7 +1,6 @@
 """What two texts must share, in order, to be equal after normalisation."""
 
 import re
-from collections.abc import Iterator
 from typing import Final
 
 from .languages import get_language
@@ -11,12 +10,6 @@ from .terms import VALUE_KINDS, Sentence, Text, unaccented
 _SHORTEST_MISTYPED: Final = 6  # letters
 _LONGEST_MISTYPED: Final = 40
 _DOUBLED: Final = re.compile(r"([^rs])\1")  # In Portuguese, rr and ss make other words.
-
-
-def have_same_reading(a: Text, b: Text) -> bool:
-    """Most texts part at their first word, so neither is read further than it takes."""
-    x, y = _words_read(a.sentences), _words_read(b.sentences)
-    return all(word == next(y, None) for word in x) and next(y, None) is None
 
 
 def is_retyped(a: Text, b: Text) -> bool:
@@ -57,33 +50,28 @@ def _values(text: Text) -> list[str]:
 
 
 def reading(text: Text) -> list[str]:
-    return list(_words_read(text.sentences))
+    return [word for sentence in text.sentences for word in sentence_reading(sentence)]
 
 
 def sentence_reading(sentence: Sentence) -> tuple[str, ...]:
-    return tuple(_words_read((sentence,)))
-
-
-def _words_read(sentences: tuple[Sentence, ...]) -> Iterator[str]:
-    """Their terms, and any filtered word that they keep and that means something.
+    """Its terms, and any filtered word that means something.
 
     A value stands for its unit too, and a question ends in a mark that a statement lacks.
     """
-    for sentence in sentences:
-        cues = get_language(sentence.lang).cues
-        for position, term in sentence.all_tokens():
-            word = term.word
-            is_filler = position is None and word.norm in cues.fillers
-            if word.kind not in ("unit", "punctuation") and not is_filler:
-                yield word.norm if word.kind in ("word", "negation") else word.lemma
-        if is_question(sentence):
-            yield "?"
+    fillers, positions = get_language(sentence.lang).cues.fillers, sentence.positions()
+    found = []
+    for place, token in enumerate(sentence.tokens):
+        word = token.word
+        is_filler = positions[place] is None and word.norm in fillers
+        if word.kind not in ("unit", "punctuation") and not is_filler:
+            found.append(word.norm if word.kind in ("word", "negation") else word.lemma)
+    return (*found, "?") if is_question(sentence) else tuple(found)
 
 
 def is_question(sentence: Sentence) -> bool:
     """People leave the mark out, but "how" or "can I" still shows a question."""
     cues = get_language(sentence.lang).cues
-    norms = [term.word.norm for _, term in sentence.all_tokens()]
+    norms = [token.word.norm for token in sentence.tokens]
     small = (cues.small_words.get(norm) for norm in norms[:2])
     is_asking = any(each and each.family == "question" for each in small)
     return "?" in norms[-3:] or is_asking or norms[0] in cues.question_openers

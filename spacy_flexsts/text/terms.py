@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from typing import Any, Final, NamedTuple, SupportsIndex, overload
+from dataclasses import dataclass, field, fields
+from typing import Any, Final, NamedTuple
 from zlib import crc32
 
 from mypy_extensions import mypyc_attr
@@ -17,7 +17,7 @@ OPEN_CLASSES: Final = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 
 
 @mypyc_attr(acyclic=True)
-@dataclass(slots=True, unsafe_hash=True, order=True)
+@dataclass(init=False, slots=True, unsafe_hash=True, order=True)
 class Word:
     """All that is known of a normalised form, whatever its context.
 
@@ -31,23 +31,26 @@ class Word:
     base: str  # the common word that stands in for a rare or misspelt one
     pos: str
     weight: float  # its rarity, from 0 to 1
-    plain: str  # the norm without its accents
-    glossed: bool = False  # put here by the glossary, in place of an equivalent
+    glossed: bool  # put here by the glossary, in place of an equivalent
+    plain: str = field(init=False)  # the norm without its accents
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         norm: str,
         kind: str = "word",
-        *,
         lemma: str = "",
         stem: str = "",
         base: str = "",
         pos: str = "",
         weight: float = 1.0,
-    ) -> "Word":
-        lemma = lemma or norm
-        return cls(norm, kind, lemma, stem or lemma, base or lemma, pos, weight, unaccented(norm))
+        glossed: bool = False,
+    ) -> None:
+        self.norm, self.kind, self.lemma, self.plain = norm, kind, lemma or norm, unaccented(norm)
+        self.stem, self.base = stem or self.lemma, base or self.lemma
+        self.pos, self.weight, self.glossed = pos, weight, glossed
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Word, tuple(getattr(self, each.name) for each in fields(self) if each.init)
 
 
 def unaccented(text: str) -> str:
@@ -64,8 +67,6 @@ def scrambled(text: str) -> int:
 @mypyc_attr(acyclic=True)
 class Token:
     """A word with its start and end in the text."""
-
-    __slots__ = ("end", "start", "word")
 
     def __init__(self, word: Word, start: int, end: int) -> None:
         self.word, self.start, self.end = word, start, end
@@ -143,39 +144,30 @@ class Term:
 class Sentence:
     """A list of terms, with the stretch of the text that they come from."""
 
-    __slots__ = ("dropped", "lang", "start", "terms", "text", "words", "written")
-
     def __init__(
         self,
         terms: list[Term],
+        tokens: list[Token],
+        places: list[int],
         text: str,
         start: int,
         lang: str,
-        dropped: list[tuple[int, Token]],
         written: list[Token] | None = None,
     ) -> None:
-        """`dropped` has the filtered tokens, each with the number of terms before it.
+        """`tokens` has the filtered ones too, and `places` says where each term is among them.
 
         `written` has all the tokens as they were before any value was read, if they are at hand.
         """
-        self.dropped = dropped
-        self.written = written
-        self.lang = lang
-        self.terms = terms
+        self.terms, self.tokens, self.places = terms, tokens, places
         self.words = [term.word for term in terms]
-        self.text = text
-        self.start = start
+        self.text, self.start, self.lang, self.written = text, start, lang, written
 
-    def all_tokens(self) -> Iterator[tuple[int | None, Term]]:
-        """The terms with their positions, and the dropped tokens with None, in their order."""
-        done = 0
-        for before, token in self.dropped:
-            for position in range(done, before):
-                yield position, self.terms[position]
-            yield None, Term(token.word, token.word.norm, token.start, token.end)
-            done = before
-        for position in range(done, len(self.terms)):
-            yield position, self.terms[position]
+    def positions(self) -> list[int | None]:
+        """For each token, its position among the terms; None for a filtered one."""
+        found: list[int | None] = [None] * len(self.tokens)
+        for position, place in enumerate(self.places):
+            found[place] = position
+        return found
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -183,18 +175,12 @@ class Sentence:
     def __iter__(self) -> Iterator[Term]:
         return iter(self.terms)
 
-    def __reversed__(self) -> Iterator[Term]:
-        return reversed(self.terms)
-
-    @overload
-    def __getitem__(self, i: SupportsIndex) -> Term: ...
-    @overload
-    def __getitem__(self, i: slice) -> list[Term]: ...
-    def __getitem__(self, i: SupportsIndex | slice) -> Term | list[Term]:
+    def __getitem__(self, i: Any) -> Any:
         return self.terms[i]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Sentence, (self.terms, self.text, self.start, self.lang, self.dropped, self.written)
+        own = self.terms, self.tokens, self.places, self.text, self.start, self.lang, self.written
+        return Sentence, own
 
 
 @mypyc_attr(acyclic=True)

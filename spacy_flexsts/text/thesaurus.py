@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
@@ -20,11 +19,10 @@ _SENSES: Final = 4  # of a word, the commonest
 
 
 @mypyc_attr(acyclic=True)
-@dataclass(slots=True)
 class WordRelations:
-    concepts: Concepts  # what the word can mean; synonyms share one
-    antonyms: Concepts  # the concepts that are the opposite of those
-    either: Concepts
+    def __init__(self, concepts: Concepts, antonyms: Concepts) -> None:
+        self.concepts = concepts  # what the word can mean; synonyms share one
+        self.antonyms = antonyms  # the concepts that are the opposite of those
 
 
 class SharedConcept(NamedTuple):
@@ -72,11 +70,13 @@ class Thesaurus:
         """
         synonyms: list[SharedConcept] = []
         antonyms: list[SharedConcept] = []
-        of_a = [self._of[a[i].lemma, a[i].base] for i in rows] if columns else []
-        in_a = {concept for x in of_a for concept in x.either}
-        for j in columns if rows else []:
-            y = (for_b or self)._of[b[j].lemma, b[j].base]
-            if not any(concept in in_a for concept in y.either):  # Most words are related to none.
+        of_a = [self._relations_of(a[i]) for i in rows]
+        in_a: set[Concept] = set()
+        for x in of_a:
+            in_a.update(x.concepts + x.antonyms)
+        for j in columns:
+            y = (for_b or self)._relations_of(b[j])
+            if in_a.isdisjoint(y.concepts + y.antonyms):  # Most words are related to none.
                 continue
             for i, x in zip(rows, of_a, strict=True):
                 concepts = set(x.concepts)
@@ -85,14 +85,17 @@ class Thesaurus:
                 antonyms += [SharedConcept(i, j, concept) for concept in opposed]
         return synonyms, antonyms
 
-    def _relations(self, lemma_and_base: tuple[str, str]) -> WordRelations:
-        wordnet, (lemma, base) = self._wordnet, lemma_and_base
+    def _relations_of(self, word: Word) -> WordRelations:
+        return self._of[word.lemma if word.lemma == word.base else f"{word.lemma}\n{word.base}"]
+
+    def _relations(self, lemma_and_base: str) -> WordRelations:
+        forms = lemma_and_base.split("\n")
+        wordnet, lemma, base = self._wordnet, forms[0], forms[-1]
         senses = (wordnet.senses(lemma) or wordnet.senses(base))[:_SENSES]
-        concepts: list[Concept] = [lemma, base, *senses]
+        concepts: list[Concept] = [*forms, *senses]
         antonyms: list[Concept] = [*wordnet.follow("antonym", senses)] if senses else []
-        forms = {lemma, base}
         if self._participle.search(lemma):  # The lexicon often takes a participle for a lemma.
-            forms.add(f"{self._lexicon.word(lemma).stem}-")
+            forms.append(f"{self._lexicon.word(lemma).stem}-")
         for form in forms:
             if form in self._listed_concepts:
                 concepts += self._listed_concepts[form]
@@ -100,4 +103,4 @@ class Thesaurus:
             if form.startswith(self._prefixes):
                 roots = [form.removeprefix(prefix) for prefix in self._prefixes]
                 antonyms += [root for root in roots if root != form and len(root) > 3]
-        return WordRelations(tuple(concepts), tuple(antonyms), (*concepts, *antonyms))
+        return WordRelations(tuple(concepts), tuple(antonyms))

@@ -38,6 +38,8 @@ _TOKEN: Final = re.compile(
 _PLAIN: Final = str.maketrans("’ʼ´`‘“”‐‑−", "'''''\"\"---", _INVISIBLE)
 _PIECE: Final = re.compile(r"[^-‐‑\u200b]+")
 _GLUED: Final = re.compile(r"(-?[\d.,]+)([^\W\d]+)")
+_INITIALS: Final = re.compile(r"(?:[^\W\d]\.)+[^\W\d]?")
+_CODE: Final = re.compile(r"^[-.,]*\d|[/@.]")
 _RANGE: Final = re.compile(r"([1-9]\d?)-([1-9]\d{0,2})")
 _ORDINAL_SIGN: Final = re.compile("([ºª])")
 _BLANK_LINE: Final = re.compile(r"\n[^\S\n]++(?=\n)")
@@ -64,7 +66,8 @@ class Tokenizer:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self.language = language
         self._lexicon = lexicon
-        numerals = self.language.numerals
+        self._expansions, self._stop_words = dict(language.expansions), language.stop_words
+        self._split, numerals = language.split, language.numerals
         self._suffixes = {*numerals.units, *numerals.short_scales} - {"h", "hs", "s"}
         self._cached = Memo(self._chunk, 100_000)
         self._marks = {mark: self._pieces(mark)[0].word for mark in ",."}
@@ -121,7 +124,7 @@ class Tokenizer:
         if chunk.isalpha() and "ʼ" not in chunk:
             norm = chunk.lower()
             norm = norm if norm in self._lexicon else normalise(chunk)
-            clitics = norm not in self.language.expansions and self.language.split(norm)
+            clitics = norm not in self._expansions and self._split(norm)
             pieces = self._spread(clitics, chunk) if clitics else self._words(norm, 0, len(chunk))
             return pieces if clitics or len(pieces) > 1 else pieces[0].word
         tokens: list[Token] = []
@@ -139,22 +142,22 @@ class Tokenizer:
     def _pieces(self, raw: str) -> Pieces:
         norm = normalise(raw)
         if raw[0] == "\n":
-            return (Token(Word.of(PARAGRAPH, "punctuation"), 0, len(raw)),)
+            return (Token(Word(PARAGRAPH, "punctuation"), 0, len(raw)),)
         if not any(map(str.isalnum, norm)):
             meaningful = unicodedata.category(raw[0]) in ("Sc", "Sm", "So")
-            word = Word.of(norm, "word" if meaningful else "punctuation", weight=0.3)
+            word = Word(norm, "word" if meaningful else "punctuation", weight=0.3)
             return (Token(word, 0, len(raw)),)
-        if re.fullmatch(r"(?:[^\W\d]\.)+[^\W\d]?", norm):
+        if _INITIALS.fullmatch(norm):
             norm = norm.replace(".", "")
-        if norm in self.language.expansions:
+        if norm in self._expansions:
             return self._words(norm, 0, len(raw))
         if (glued := _GLUED.fullmatch(norm)) and glued[2] in self._suffixes:
             return self._spread([(glued[1], len(glued[1])), (glued[2], len(glued[2]))], raw)
         if (ends := _RANGE.fullmatch(norm)) and int(ends[1]) < int(ends[2]):
             return self._spread([(ends[1], len(ends[1])), (ends[2], len(ends[2]) + 1)], raw)
-        if clitics := self.language.split(norm):
+        if clitics := self._split(norm):
             return self._spread(clitics, raw)
-        if re.match(r"[-.,]*\d", norm) or re.search(r"[/@.]", norm):
+        if _CODE.search(norm):
             return self._words(norm, 0, len(raw))
         parts = list(_PIECE.finditer(raw))
         if len(parts) < 2 or norm in self._lexicon:
@@ -177,11 +180,11 @@ class Tokenizer:
         return tuple(tokens)
 
     def _words(self, norm: str, start: int, end: int, *, expand: bool = True) -> Pieces:
-        if not norm.replace("'", "").isalpha() and norm not in self.language.expansions:
+        if not norm.replace("'", "").isalpha() and norm not in self._expansions:
             return (Token(written_value(norm), start, end),)
-        if norm not in self.language.expansions and norm not in self.language.stop_words:
+        if norm not in self._expansions and norm not in self._stop_words:
             norm = self._lexicon.accented(norm)
-        if not expand or norm not in self.language.expansions:
+        if not expand or norm not in self._expansions:
             return (Token(self._lexicon.word(norm), start, end),)
-        norms = self.language.expansions[norm].split()
+        norms = self._expansions[norm].split()
         return tuple(Token(self._lexicon.word(each), start, end) for each in norms)

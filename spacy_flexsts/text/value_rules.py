@@ -69,12 +69,12 @@ def _offset(units: Units, sign: str, count: Word | str, period: Word | str) -> W
     # Two weeks ago is 14 days ago, but last week is no one day.
     is_in_days = symbol == "wk" and steps and not isinstance(count, str)
     lemma = f"{steps * 7:+}d" if is_in_days else norm
-    return Word.of(norm, "date", lemma=lemma, pos="NUM", weight=0.55)
+    return Word(norm, "date", lemma=lemma, pos="NUM", weight=0.55)
 
 
 def _rate(units: Units, period: Word) -> Word:
     symbol = units[period.norm][0]
-    return Word.of(f"/{symbol}", "code", base=period.lemma, pos="NUM", weight=0.5)
+    return Word(f"/{symbol}", "code", base=period.lemma, pos="NUM", weight=0.5)
 
 
 def _range_start(units: Units, first: Word, unit: Word) -> Word:
@@ -143,7 +143,7 @@ def _before_hour(hour: Word, minutes: Word | str) -> Word | None:
 def _bounded(sign: str, value: Word) -> Word:
     """At least 8 is ≥8. Its stem stays the bare value, so that it is still linked to 8."""
     norm = sign + value.norm
-    return replace(value, norm=norm, plain=norm, lemma=sign + value.lemma)
+    return replace(value, norm=norm, lemma=sign + value.lemma)
 
 
 def _digits(*groups: Word | str) -> Word | None:

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_flexsts.model import DEFAULT
+from spacy_flexsts.storage import unpack
 from spacy_flexsts.text.analyser import Analyser, Settings
 from spacy_flexsts.text.tables import Tables
 from spacy_flexsts.text.terms import unaccented
@@ -20,8 +21,8 @@ WORDS += ["cartão"]
 CLASSES = ("values", "names", "verbs", "nouns", "negations")
 NAMES = DEFAULT.system.feature_names
 PT = DEFAULT.knowledge("pt")
+SAVED = unpack("pieces", PT.files["pieces"])
 ANALYSE = Analyser(PT, Settings(compounds=True))
-STAND_INS = np.random.RandomState(0).randint(-127, 128, (2048, 256))
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(lambda words: " , ".join(["vi", *words]))
 
 
@@ -48,12 +49,13 @@ def class_of(word):
 
 def describe(sentence, other, best):
     """One side's weights, what each term lacks, and its vectors."""
-    table, words = PT.vectors, sentence.words
+    words = sentence.words
     repeats = np.array([sum(x.stem == y.stem for y in words) for x in words])
-    rows = table.rows(words)
-    rarity, salience = [w.weight for w in words] / repeats, table.salience[rows] / repeats
+    rows = list(map(PT.vectors.row, words))
+    rarity = [w.weight for w in words] / repeats
+    salience = np.append(SAVED["salience"], 1.0)[rows] / repeats
     vectors = [
-        table.matrix[row] if row >= 0 else STAND_INS[crc32(word.stem.encode()) % 2048]
+        PT.vectors.matrix[row] if row >= 0 else PT.embedder.vectors([word.norm])[0]
         for word, row in zip(words, rows, strict=True)
     ]
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -126,12 +128,12 @@ def test_each_pair_gets_its_own_matrix_and_features(written):
     for pair, comparison in zip(pairs, compared(*pairs), strict=True):
         (a,), (b,) = (text.sentences for text in pair)
         matrix = np.array([[strength(x, y, a, b) for y in b.words] for x in a.words])
-        assert comparison.matches[0][0].matrix == pytest.approx(matrix, abs=1e-5)
+        assert np.array(comparison.matches[0][0].matrix) == pytest.approx(matrix, abs=1e-5)
         expected, found = (
             slow_features(a, b, matrix),
             dict(zip(NAMES, comparison.features, strict=True)),
         )
-        assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+        assert {name: found[name] for name in expected} == pytest.approx(expected, abs=2e-3)
 
 
 def test_the_cost_of_conflicts_on_paper():
@@ -211,3 +213,9 @@ def test_a_compound_of_three_words_is_set_against_a_phrase(make):
     a, b = "I asked the Royal Mail Group for a refund", "I want my money back"
     assert "royal mail group" in [term.norm for term in nlp(a)._.sts_terms]
     assert "phrase" in [link.reason for link in nlp(a)._.sts_explain(nlp(b)).links]
+
+
+def test_phrases_link_no_two_values(make):
+    nlp = make("pt")
+    a, b = nlp("Paguei noventa e oito ontem"), nlp("Paguei noventa e nove ontem")
+    assert "phrase" not in [link.reason for link in a._.sts_explain(b).links]

@@ -38,7 +38,7 @@ def test_the_embedder_sums_the_rows_that_training_did(spelt_by_length, tmp_path)
     knowledge = SimpleNamespace(files=files, tokenizer=EN.tokenizer)
     vocabulary = pieces.Vocabulary(knowledge, ["log", "in", "cat"], ["log in"])
     pieces.write(vocabulary, np.array([[2, 0], [0, 1], [0, 4], [-1, 1]], np.float32), {})
-    embedder = Embedder(EN.tokenizer, EN.lexicon, *files.values())
+    embedder = Embedder(EN.tokenizer, EN.lexicon, tuple(files.values()), None)
     for text, rows, total in (("Log in", [0, 1, 3], [0.5, 1]), ("in cats", [1, 2], [0, 2.5])):
         assert vocabulary.bag(text) == rows
         assert embedder.total(embedder.norms(text)) == pytest.approx(total, abs=0.01)

@@ -123,7 +123,7 @@ def test_any_jumble_of_values_is_read_with_offsets_into_it(lang, text):
     ],
 )
 def test_the_grammars_notation(rules, text, expected):
-    words = (number(Decimal(x)) if x.isdigit() else Word.of(x) for x in text.split())
+    words = (number(Decimal(x)) if x.isdigit() else Word(x) for x in text.split())
     tokens = [Token(word, i, i + 1) for i, word in enumerate(words)]
-    rewritten = value_grammar(rules, get_language("en"), Word.of).rewrite(tokens)
+    rewritten = value_grammar(rules, get_language("en"), Word).rewrite(tokens)
     assert [token.word.norm for token in rewritten] == expected.split()

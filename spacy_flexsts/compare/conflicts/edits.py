@@ -18,8 +18,6 @@ CONTENT_CLASSES: Final = ("value", "name", "symbol", "NOUN", "VERB", "ADJ", "ADV
 class Item:
     """One token of a sentence."""
 
-    __slots__ = ("is_content", "position", "small", "term", "word_class")
-
     def __init__(
         self, term: Term, position: int | None, word_class: str, small: SmallWord | None
     ) -> None:
@@ -84,26 +82,30 @@ def _others(items: list[Item], taken: set[int]) -> list[int]:
 
 def items_of(side: Profile, *, in_english: bool = False) -> list[Item]:
     """A sentence's terms and filtered words in order, less articles and quotes."""
-    cues = side.cues
-    items = []
-    for position, term in side.sentence.all_tokens():
-        word, small = term.word, cues.small_words.get(term.word.norm)
-        if word.kind == "punctuation":
-            if word.norm in ",;:()":
-                items.append(Item(term, position, "punctuation", None))
-        elif position is not None or word.norm not in cues.fillers:
-            small = small if word.kind == "word" and not word.lemma.isupper() else None
-            if small and in_english:
-                small = small._replace(meaning=cues.in_english.get(small.meaning, small.meaning))
-            word_class = small.family if small else _class_of(term, position, side)
-            items.append(Item(term, position, word_class, small))
+    cues, positions, items = side.cues, side.sentence.positions(), []
+    for place, token in enumerate(side.sentence.tokens):
+        word, position = token.word, positions[place]
+        is_mute = word.kind == "punctuation" and word.norm not in ",;:()"
+        if is_mute or (position is None and word.norm in cues.fillers):
+            continue
+        term = (
+            Term(word, word.norm, token.start, token.end)
+            if position is None
+            else side.terms[position]
+        )
+        small = cues.small_words.get(word.norm)
+        small = small if word.kind == "word" and not word.lemma.isupper() else None
+        if small and in_english:
+            small = small._replace(meaning=cues.in_english.get(small.meaning, small.meaning))
+        word_class = small.family if small else _class_of(term, position, side)
+        items.append(Item(term, position, word_class, small))
     return items
 
 
 def _class_of(term: Term, position: int | None, side: Profile) -> str:
     word = term.word
     if position is None:
-        return "auxiliary"
+        return "punctuation" if word.kind == "punctuation" else "auxiliary"
     if word.kind != "word":
         return "value" if word.kind in VALUE_KINDS else word.kind
     if not word.norm[-1].isalnum():

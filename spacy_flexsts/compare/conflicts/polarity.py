@@ -85,7 +85,7 @@ def _antonyms(alignment: Alignment) -> list[Cell]:
         # A negative prefix makes a rarer word, which rules out inform and form.
         is_derived = prefixed.weight > root.weight + rules.LEAST_PREFIX_RARITY_GAIN
         # Opposites share a topic, which rules out WordNet's rare senses.
-        shares_topic = alignment.cosines[cell] > rules.LEAST_ANTONYM_COSINE
+        shares_topic = alignment.cosines[shared.i][shared.j] > rules.LEAST_ANTONYM_COSINE
         if shared.source == "list" or (shared.source == "form" and is_derived) or shares_topic:
             found.add(cell)
     matched = [cell for cell in alignment.reasons if cell not in found]
@@ -120,13 +120,12 @@ def _link_or_conflict(
 
 def _partners_of_denied(view: View, scope: list[int]) -> dict[int, int]:
     """Each denied term's partner, if they match, or are fairly alike and each other's best."""
-    best, matrix, found = view.partners(), view.matrix, {}
+    found, theirs = {}, view.flipped().strengths()
     for i in scope:
-        strength = matrix.item(i, best[i])
-        if strength >= rules.MATCHED or (
-            strength >= rules.LEAST_DENIED_STRENGTH and strength >= matrix[:, best[i]].max()
-        ):
-            found[i] = best[i]
+        j = view.partner(i)
+        strength = view.strength(i, j)
+        if strength >= rules.MATCHED or strength >= max(rules.LEAST_DENIED_STRENGTH, theirs[j]):
+            found[i] = j
     return found
 
 

@@ -31,14 +31,14 @@ def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
 def _sure_partners(alignment: Alignment) -> Partners:
     """The terms that are each other's best match. A repeated word has no one place, so no swap."""
     stems_a, stems_b, matrix = alignment.a.stems, alignment.b.stems, alignment.matrix
-    best_of_a: list[int] = matrix.argmax(1).tolist()
-    best_of_b: list[int] = matrix.argmax(0).tolist()
-    return {
-        i: j
-        for i, j in enumerate(best_of_a)
-        if best_of_b[j] == i and matrix.item(i, j) >= rules.MATCHED
-        if stems_a.count(stems_a[i]) == stems_b.count(stems_b[j]) == 1
-    }
+    found: Partners = {}
+    for i, strength in enumerate(alignment.strengths(False)):
+        if strength >= rules.MATCHED:
+            j = matrix[i].index(strength)
+            is_mutual = strength == alignment.strengths(True)[j] and j not in found.values()
+            if is_mutual and stems_a.count(stems_a[i]) == stems_b.count(stems_b[j]) == 1:
+                found[i] = j
+    return found
 
 
 def _swapped_counts(a: Profile, partners: Partners) -> list[int]:
@@ -123,13 +123,12 @@ def _is_predicate(side: Profile, i: int) -> bool:
 def _is_passive(side: Profile, verb: int) -> bool:
     """Whether a term is a participle with an auxiliary before it or an agent after it."""
     terms, cues = side.terms, side.cues
-    if not re.search(cues.participle, terms[verb].norm):
-        return False
     before = terms[verb].preceding_tokens
     if verb and (terms[verb - 1].word.pos == "ADV" or verb - 1 in side.negations):
         before += terms[verb - 1].preceding_tokens
     after = terms[verb + 1].preceding_tokens if verb + 1 < len(terms) else ()
-    return not (cues.passive_auxiliaries.isdisjoint(before) and cues.agents.isdisjoint(after))
+    is_plain = cues.passive_auxiliaries.isdisjoint(before) and cues.agents.isdisjoint(after)
+    return not is_plain and bool(re.search(cues.participle, terms[verb].norm))
 
 
 def _arguments(side: Profile, verb: int) -> tuple[list[int], list[int]]:

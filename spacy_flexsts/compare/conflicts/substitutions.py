@@ -35,7 +35,7 @@ def _may_agree(x: Item, y: Item, alignment: Alignment) -> bool:
         return False
     wordnet = alignment.a.knowledge.wordnet
     own, theirs = wordnet.senses(x.term.lemma), alignment.b.knowledge.wordnet.senses(y.term.lemma)
-    cosine = alignment.cosines[x.position or 0, y.position or 0]
+    cosine = alignment.cosines[x.position or 0][y.position or 0]
     if x.word_class == y.word_class == "VERB" and cosine >= rules.LEAST_KINDRED_COSINE:
         above_own, above_theirs = (wordnet.follow("hypernym", each) for each in (own, theirs))
         if above_own.intersection(theirs) or above_theirs.intersection(own):

@@ -85,4 +85,4 @@ def different_names(alignment: Alignment) -> Iterator[Conflict]:
 
 def _unmatched_names(alignment: Alignment, view: View) -> list[int]:
     names = sorted(_unanswered(alignment, view).intersection(view.own.names))
-    return [i for i in names if view.cosines[i].max() < rules.SAME_NAME_COSINE]
+    return [i for i in names if max(view.cosines(i)) < rules.SAME_NAME_COSINE]

@@ -37,7 +37,7 @@ def _split_contraction(word: str) -> list[tuple[str, int]] | None:
         return [("can", 3), ("not", 3)]
     if word.endswith("nt") and word[:-2] in _NO_APOSTROPHE:
         return [(_SHORTENED.get(word[:-2], word[:-2]), len(word) - 2), ("not", 2)]
-    match = _CONTRACTED.fullmatch(word)
+    match = "'" in word and _CONTRACTED.fullmatch(word)
     if not match:
         return None
     host, suffix = match.groups()
