@@ -22,7 +22,7 @@ from .results import publish
 NAMES = FEATURE_NAMES
 _OVERALL_SHARES = {"pt": 0.0, "en": 0.2, MIXED: 0.1}
 """The training pairs share words, so a fit may trust the cosine less than other texts deserve."""
-_ASSIN_REPEATS = 3  # Its pairs are people's own, but ASSIN 2's captions and STS-B outnumber them.
+_ASSIN_REPEATS = 2  # Its pairs are people's own, but ASSIN 2's captions and STS-B outnumber them.
 app = typer.Typer()
 Rows = Sequence[tuple[str, str, float]]
 

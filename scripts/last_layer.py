@@ -29,7 +29,8 @@ _PAIRS = 7_700
 _STIFFNESS = {"judge": 10, "conflict": 10, "conflicts": 1e5, "details": 1e5}
 """The last two are the score's costs of conflicts, which must not undo the least costs below."""
 _USUAL_STIFFNESS = 100
-_LEAST_COSTS = {"name": 3, "modal": 3, "quantifier": 1, "direction": 1, "tense": 1, "antonym": 1}
+_LEAST_COSTS = {"question": 3, "name": 2, "modal": 2}
+_LEAST_COSTS |= dict.fromkeys(["quantifier", "direction", "tense", "antonym"], 1)
 """In logits of `equivalent`. The pairs hold too few of these conflicts to learn what they cost."""
 _REAL_REPEATS = 4  # Real messages are a small share of the pairs, and what users have.
 
@@ -63,11 +64,14 @@ def fitted_layer(examples: Examples) -> LastLayer:
     """It starts from the judge's own answer, which the other inputs must earn a change to."""
     passed_on = np.eye(len(INPUT_NAMES), len(LABELS))
     stiffness = [_STIFFNESS.get(name.split(":")[0], _USUAL_STIFFNESS) for name in INPUT_NAMES]
-    highest = np.full(passed_on.shape, np.inf)
+    lowest, highest = np.full(passed_on.shape, -np.inf), np.full(passed_on.shape, np.inf)
     for row, (family, kind) in enumerate(name.split(": ") for name in INPUT_NAMES):
         if family == "conflict":
-            highest[row, EQUIVALENT] = -_LEAST_COSTS.get(kind, 0)
-    change = fit_layer(examples, examples.inputs @ passed_on, np.array(stiffness), highest)
+            # Only the differences between logits count, so the other labels may not fall with it.
+            lowest[row, EQUIVALENT + 1 :], highest[row, EQUIVALENT] = 0, -_LEAST_COSTS.get(kind, 0)
+    change = fit_layer(
+        examples, examples.inputs @ passed_on, np.array(stiffness), np.array([lowest, highest])
+    )
     bias = change.bias + change.means @ passed_on
     return LastLayer(INPUT_NAMES, change.means, change.weights + passed_on, bias)
 

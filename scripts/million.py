@@ -28,6 +28,7 @@ from .scale import cost, portuguese
 
 app = typer.Typer()
 _PLANTED, _QUERIES = 1_000, 100
+_KEYS = ("wqwertyuiop", "sasdfghjkl", "xzxcvbnm")  # Each has a neighbour before it.
 _RESCORED = 1_000  # texts for each query of an exhaustive search
 
 
@@ -57,10 +58,19 @@ def retyped(text: str, random: Random) -> str:
     return random.choice(changes)(text)
 
 
-def mistyped(text: str) -> str:
-    """With a letter of its longest word doubled. A name that is spelt otherwise is another name."""
-    word = max(text.split(), key=lambda word: (word.islower(), len(word)))
-    return text.replace(word, word[: len(word) // 2 + 1] + word[len(word) // 2 :], 1)
+def mistyped(text: str, random: Random, *, is_doubled: bool) -> str:
+    """With a slip inside its longest word, unless that is a name, whose spelling matters.
+
+    A letter is doubled; or else dropped, swapped or missed for its neighbour, which may make a word.
+    """
+    word = max(re.findall(r"\w+", text), key=lambda word: (word.islower(), len(word)))
+    at = random.randrange(1, max(len(word) - 2, 2))
+    letter, tail = word[at : at + 1], word[at + 1 :]
+    beside = next((row[row.index(letter, 1) - 1] for row in _KEYS if letter in row[1:]), "")
+    slips = (
+        [letter * 2 + tail] if is_doubled else [tail, tail[:1] + letter + tail[1:], beside + tail]
+    )
+    return text.replace(word, word[:at] + random.choice(slips), 1)
 
 
 def _milliseconds(work: Callable[[str], Any], queries: Sequence[str]) -> float:
@@ -152,10 +162,11 @@ def index(size: int = 1_000_000) -> None:
 def dedupe(size: int = 1_000_000) -> None:
     random = Random(0)
     lines = chained_texts(size, random)
-    first, second = batches(random.sample(range(size), 2 * _PLANTED), _PLANTED)
+    first, second, third = batches(random.sample(range(size), 3 * _PLANTED), _PLANTED)
     planted = {
         "retyped": {i: retyped(lines[i], random) for i in first},
-        "mistyped": {i: mistyped(lines[i]) for i in second},
+        "doubled letter": {i: mistyped(lines[i], random, is_doubled=True) for i in second},
+        "other slip": {i: mistyped(lines[i], random, is_doubled=False) for i in third},
     }
     publish(f"dedupe-{size}", {f"{size:,}": _deduplicated(lines, planted)}, "flexsts dedupe")
 

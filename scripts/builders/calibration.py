@@ -20,7 +20,7 @@ _LINEAR = {
     "opposites": (0.05, MOST_PENALTY),
 }
 _UNITS = 12
-_DECAY = 2e-4
+_DECAY = 5e-5
 _RATE = 0.02
 
 

@@ -128,6 +128,7 @@ class Matcher:
         near = kept[top(cosines[kept], tuning.NEIGHBOURS)]
         shares = _regressed(vectors[near], cosines[near])
         outputs = np.bincount(labels[near], shares, len(sizes))[labels]
+        outputs = outputs + tuning.BY_CENTRE * (_to_centres(vectors, cosines, labels) - outputs)
         best, expected = kept[firsts(labels[kept])], guesses.expected
         merits = outputs + tuning.BY_SEARCH * expected + 2 * (expected > tuning.MOST_UNEQUAL)
         best = best[top(merits[best], max(count + 1, tuning.RIVALS))]
@@ -135,6 +136,13 @@ class Matcher:
         closest = [nlargest(tuning.CLOSEST, cosines[labels == n].tolist()) for n in labels[best]]
         phrasings = sizes[labels[best]].tolist()
         return _Shortlist(guesses.take(best), outputs[best].tolist(), closest, phrasings)
+
+
+def _to_centres(vectors: Array, cosines: Array, labels: Array) -> Array:
+    """For each phrasing, the query's cosine with the sum of all those that have its label."""
+    is_alike = labels[:, None] == labels
+    squares = is_alike @ np.sum(is_alike * (vectors @ vectors.T), axis=1)
+    return np.asarray(is_alike @ cosines / np.sqrt(squares + 1e-12))
 
 
 def _kernel(cosines: Array) -> Array:

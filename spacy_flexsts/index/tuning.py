@@ -66,6 +66,7 @@ OTHER_CODE = 0.7  # scales the score of a text with other values, if some text h
 NEIGHBOURS = 64  # the phrasings that a query's regression is fitted on
 LEVELLED = 0.55  # the share of the kernel's cosine that is of levelled vectors
 SHARPNESS, RIDGE = 2.2, 0.1
+BY_CENTRE = 0.15  # the share of a label's output that is the cosine with its phrasings' mean
 RIVALS = 3  # the fewest labels whose best phrasing is compared in full
 BY_SEARCH = 0.3  # the weight of a phrasing's score in a label's merit; the regression's is 1
 CLOSEST = 3  # phrasings of a label, whose mean cosine is its closeness to a query

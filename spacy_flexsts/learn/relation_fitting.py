@@ -65,11 +65,12 @@ def examples_of(relator: Relator, comparisons: Iterable[Comparison], allowed: Ar
 
 
 def fit_layer(
-    examples: Examples, start: Array, stiffness: float | Array, highest: Array | None = None
+    examples: Examples, start: Array, stiffness: float | Array, limits: Array | None = None
 ) -> LastLayer:
     """The layer whose logits, added to `start`, best raise the chance of what is allowed.
 
-    `stiffness` holds the weights near 0, for all inputs or for each. `highest` bounds them.
+    `stiffness` holds the weights near 0, for all inputs or for each. `limits` has their
+    lowest values, and then their highest.
     """
     means, spread = examples.inputs.mean(axis=0), examples.inputs.std(axis=0) + 0.1
     x = np.column_stack([(examples.inputs - means) / spread, np.ones(len(start))])
@@ -84,11 +85,12 @@ def fit_layer(
         total = len(x) * loss(logits, examples.allowed) + np.sum(penalty * weights**2) / 2
         return total, (x.T @ errors + penalty * weights).ravel()
 
-    bounds = np.full((x.shape[1], len(LABELS)), np.inf)
-    bounds[:-1] = np.inf if highest is None else highest * spread[:, None]
-    flat = minimize(
-        cost, np.zeros(bounds.size), jac=True, method="L-BFGS-B", bounds=Bounds(ub=bounds.ravel())
-    ).x
+    bounds = None
+    if limits is not None:
+        free = np.broadcast_to([[[-np.inf]], [[np.inf]]], (2, 1, len(LABELS)))  # the bias
+        bounds = Bounds(*np.hstack([limits * spread[:, None], free]).reshape(2, -1))
+    first = np.zeros(x.shape[1] * len(LABELS))
+    flat = minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds).x
     weights = flat.reshape(-1, len(LABELS))
     return LastLayer(INPUT_NAMES, means, weights[:-1] / spread[:, None], weights[-1])
 

@@ -48,9 +48,8 @@ class _Case:
         own_a, own_b = self.own
         if not ((own_a or own_b) and (self.copied[0] or (own_a and own_b))):
             return None
-        if not (
-            own_a and own_b
-        ):  # Only beside a shared sentence can a greeting be told from a fact.
+        if not (own_a and own_b):
+            # Only beside a shared sentence can a greeting be told from a fact.
             i, j = next(iter(self.copied[0].items()))
             own_a, own_b = [*own_a, i], [*own_b, j]
         a, b = map(extract, self.parts, (own_a, own_b))

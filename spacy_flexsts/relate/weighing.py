@@ -1,7 +1,7 @@
 """The relation of two short passages: the gate, the judge, the last layer and the veto."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,25 +31,28 @@ class Weigher:
 
     def probabilities(self, comparisons: Sequence[Comparison]) -> Array:
         """Shape (comparisons, LABELS)."""
-        gated = [EQUIVALENT if self._is_same(each) else DIFFERENT for each in comparisons]
-        found = np.eye(len(LABELS))[gated]
-        rows, inputs = self.inputs(comparisons)
+        are_copies = list(map(is_copy, comparisons))
+        found = np.eye(len(LABELS))[[EQUIVALENT if each else DIFFERENT for each in are_copies]]
+        rows, inputs = self.inputs(comparisons, are_copies)
         logits = np.sum([layer.logits(inputs) for layer in self.layers], axis=0)
         judged = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
         for row, chances in zip(rows, judged, strict=True):
             comparison = comparisons[row]
             ordered = chances[SWAPPED] if b_is_longer(comparison) else chances
             found[row] = vetoed(ordered) if has_value_conflict(comparison) else ordered
-            for follows, view in ((ENTAILS, comparison), (ENTAILED, comparison.swapped())):
-                if drops_a_condition(view.a, view.b):
-                    found[row, [follows, DIFFERENT]] = 0, found[row, [follows, DIFFERENT]].sum()
+            a, b = comparison.a, comparison.b
+            if drops_a_condition(a, b) or drops_a_condition(b, a):  # Nor may one be made up.
+                found[row, DIFFERENT] += found[row, [ENTAILS, ENTAILED]].sum()
+                found[row, [ENTAILS, ENTAILED]] = 0
         return found
 
-    def inputs(self, comparisons: Sequence[Comparison]) -> tuple[list[int], Array]:
+    def inputs(
+        self, comparisons: Sequence[Comparison], are_copies: Iterable[bool] = ()
+    ) -> tuple[list[int], Array]:
         """The places of the comparisons that the judge reads, and the last layer's inputs."""
         coded = {}
-        for row, each in enumerate(comparisons):
-            if not (self._is_same(each) or is_unrelated(each)):
+        for row, is_same in enumerate(are_copies or map(is_copy, comparisons)):
+            if not (is_same or is_unrelated(each := comparisons[row])):
                 texts = (each.b, each.a) if b_is_longer(each) else (each.a, each.b)
                 pair = self.judge().vocabulary.code(*map(self._passage, texts))
                 if len(pair.entries) <= limits.MOST_ENTRIES:
@@ -60,12 +63,6 @@ class Weigher:
             for row, own in zip(coded, logits, strict=True)
         ]
         return list(coded), np.reshape(inputs, (len(coded), len(INPUT_NAMES)))
-
-    def _is_same(self, comparison: Comparison) -> bool:
-        words = self.tables.of(comparison.a.lang).knowledge.lexicon
-        return is_copy(comparison) or (
-            is_mistyped(comparison.a, comparison.b, words) and not comparison.conflicts()
-        )
 
     def _passage(self, text: Text) -> Passage:
         embedder = self.tables.of(text.lang).embedder
@@ -80,9 +77,10 @@ def b_is_longer(comparison: Comparison) -> bool:
 
 
 def is_copy(comparison: Comparison) -> bool:
-    return comparison.measured.fixed_score == 1 or (
-        is_retyped(comparison.a, comparison.b) and not comparison.conflicts()
-    )
+    """Whether two texts differ only in how they are written or typed."""
+    a, b, views = comparison.a, comparison.b, comparison.views_of_a()
+    is_alike = is_retyped(a, b) or (views and is_mistyped(a, b, views[0].own.knowledge.lexicon))
+    return comparison.measured.fixed_score == 1 or bool(is_alike and not comparison.conflicts())
 
 
 def is_unrelated(comparison: Comparison) -> bool:
@@ -118,12 +116,12 @@ def has_value_conflict(comparison: Comparison) -> bool:
 
 def drops_a_condition(source: Text, claim: Text) -> bool:
     """What a sentence makes conditional does not follow from it outright."""
+    return len(source.sentences) == 1 and _is_conditional(source) and not _is_conditional(claim)
 
-    def is_conditional(text: Text) -> bool:
-        pattern = get_language(text.lang).cues.condition
-        return any(re.search(pattern, each.text.strip().lower()) for each in text.sentences)
 
-    return len(source.sentences) == 1 and is_conditional(source) and not is_conditional(claim)
+def _is_conditional(text: Text) -> bool:
+    pattern = get_language(text.lang).cues.condition
+    return any(re.search(pattern, each.text.strip().lower()) for each in text.sentences)
 
 
 def vetoed(chances: Array) -> Array:

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 from ..memo import Memo
 from ..storage import unpack
 from .languages import Language
-from .terms import Word, unaccented
+from .terms import OPEN_CLASSES, Word, unaccented
 
 CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
 _RAREST: Final = 1e-8
@@ -41,6 +41,7 @@ class Lexicon:
         self._stemmer = Stemmer.Stemmer(self._language.stemmer, 0)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
         self._known = Memo(self._word, 60_000)
+        self._stems: set[str] = set()  # of the nouns, verbs, adjectives and adverbs
         self._spellings: dict[tuple[str, int], tuple[str, ...]] = {}
 
     def word(self, norm: str) -> Word:
@@ -48,6 +49,18 @@ class Lexicon:
 
     def __contains__(self, norm: str) -> bool:
         return norm in self._rows
+
+    def is_spelt_right(self, norm: str) -> bool:
+        """The list has the commonest misspellings too, and lacks the rarer forms of many words."""
+        if (row := self._rows.get(norm)) is not None:
+            return bool(self._base[row] == self._accented[row])
+        with self._stemming:
+            if not self._stems:
+                rows = [i for i, each in enumerate(self._class) if CLASSES[each] in OPEN_CLASSES]
+                self._stems = set(
+                    self._stemmer.stemWords([self.words[self._lemma[i]] for i in rows])
+                )
+            return self._stemmer.stemWord(norm) in self._stems
 
     def zipf(self, norm: str) -> float:
         """The base-10 logarithm of a word's frequency in a billion words; 1 for an unknown one."""
@@ -71,12 +84,13 @@ class Lexicon:
         with self._stemming:
             stem = self._stemmer.stemWord(root)
         pronoun = self._language.pronouns.get(norm)
+        common = self.words[base] if base >= 0 else norm
         return Word(
             norm,
-            "negation" if norm in self._language.negations else "word",
+            "word" if self._language.negations.isdisjoint((norm, common)) else "negation",
             lemma=pronoun or lemma,
             stem=pronoun or unaccented(stem),
-            base=self.words[base] if base >= 0 else norm,
+            base=common,
             pos="PRON" if pronoun else pos,
             weight=weight(frequency),
         )

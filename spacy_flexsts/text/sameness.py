@@ -3,13 +3,19 @@
 import re
 from typing import Final
 
-from .languages import get_language
-from .lexicon import Lexicon
-from .terms import VALUE_KINDS, Sentence, Text, unaccented
+from rapidfuzz.distance import OSA
 
-_SHORTEST_MISTYPED: Final = 6  # letters
-_LONGEST_MISTYPED: Final = 40
+from .languages import get_language
+from .languages.language import Cues
+from .lexicon import Lexicon
+from .terms import VALUE_KINDS, Sentence, Text, Token, unaccented
+
+_BETWEEN_WORDS: Final = re.compile(r"([-\s,;!?]+|[.:](?!\S))")
+_MISTYPED: Final = range(5, 41)  # the lengths of the words in which a slip can be told
 _DOUBLED: Final = re.compile(r"([^rs])\1")  # In Portuguese, rr and ss make other words.
+_SHORTEST_UNLISTED: Final = 8  # letters: a shorter word that no list has may be a user's name
+_VOWELS: Final = "aeiouy"
+_NEIGHBOURING_VOWELS: Final = "yuioiuy"  # on a keyboard, in both directions
 
 
 def is_retyped(a: Text, b: Text) -> bool:
@@ -28,21 +34,27 @@ def is_retyped(a: Text, b: Text) -> bool:
 
 def is_mistyped(a: Text, b: Text, words: Lexicon) -> bool:
     """Whether one text is the other with a slip of the finger, which made a word into none."""
-    x, y = a.source.split(), b.source.split()
+    x, y = _BETWEEN_WORDS.split(a.source), _BETWEEN_WORDS.split(b.source)
     changed = [pair for pair in zip(x, y, strict=False) if pair[0] != pair[1]]
-    if len(x) != len(y) or len(changed) != 1 or not _is_slip(*changed[0]):
+    if len(x) != len(y) or len(changed) != 1:
         return False
-    first, second = (form.strip(".,;:!?") for form in changed[0])
-    return (first + second).isalpha() and (first in words) != (second in words)
+    short, long = sorted(changed[0], key=len)
+    if not ((short + long).isalpha() and (short + long).islower()):
+        return False
+    is_doubled = len(short) >= _SHORTEST_UNLISTED and _DOUBLED.sub(r"\1", long) == short
+    if is_doubled and long not in words:
+        return True
+    is_one_right = words.is_spelt_right(short) != words.is_spelt_right(long)
+    return is_one_right and _is_slip(unaccented(short), unaccented(long))
 
 
 def _is_slip(x: str, y: str) -> bool:
-    """A key that was struck twice, or two in the wrong order. Any other letter may be meant."""
-    if not ((x + y).islower() and _SHORTEST_MISTYPED <= len(x) <= _LONGEST_MISTYPED):
+    """One edit inside a word. A prefix, an ending or a vowel may tell two rare words apart."""
+    if len(y) not in _MISTYPED or OSA.distance(x, y) != 1 or (x[0], x[-1]) != (y[0], y[-1]):
         return False
-    swaps = (x[:i] + x[i + 1] + x[i] + x[i + 2 :] for i in range(1, len(x) - 1))
-    is_doubled = _DOUBLED.sub(r"\1", x) == _DOUBLED.sub(r"\1", y)
-    return len(y) >= _SHORTEST_MISTYPED and (is_doubled or y in swaps)
+    letters = ["".join(pair) for pair in zip(x, y, strict=False) if pair[0] != pair[1]]
+    is_of_vowels = len(x) == len(y) and len(letters) == 1 and not letters[0].strip(_VOWELS)
+    return not is_of_vowels or letters[0] in _NEIGHBOURING_VOWELS
 
 
 def _values(text: Text) -> list[str]:
@@ -70,8 +82,12 @@ def sentence_reading(sentence: Sentence) -> tuple[str, ...]:
 
 def is_question(sentence: Sentence) -> bool:
     """People leave the mark out, but "how" or "can I" still shows a question."""
-    cues = get_language(sentence.lang).cues
-    norms = [token.word.norm for token in sentence.tokens]
-    small = (cues.small_words.get(norm) for norm in norms[:2])
-    is_asking = any(each and each.family == "question" for each in small)
-    return "?" in norms[-3:] or is_asking or norms[0] in cues.question_openers
+    cues, tokens = get_language(sentence.lang).cues, sentence.tokens
+    is_opened = tokens[0].word.norm in cues.question_openers
+    is_marked = any(token.word.norm == "?" for token in tokens[-3:])
+    return is_opened or is_marked or any(is_asking(token, cues) for token in tokens[:2])
+
+
+def is_asking(token: Token, cues: Cues) -> bool:
+    small = cues.small_words.get(token.word.norm)
+    return small is not None and small.family == "question"

@@ -7,6 +7,7 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.relate.labels import LABELS, agreement, allowed_by, assin_name, label_named
 
 WORDS = (
@@ -162,3 +163,23 @@ def test_agreement_on_paper():
     chances = np.array([[1, 0, 0, 0, 0], [0.3, 0.3, 0, 0, 0.4], [0, 0, 1, 0, 0], [0, 0, 0, 1, 0]])
     found = agreement(chances, ["entails", "entails", "different", "different"])
     assert found == pytest.approx({"pairs": 4, "accuracy": 3 / 4, "macro_f1": (2 / 3 + 4 / 5) / 2})
+
+
+def test_no_conflict_counts_in_favour_of_equivalent():
+    layer = DEFAULT.last_layer
+    rows = layer.weights[[name.startswith("conflict:") for name in layer.names]]
+    assert len(rows) and (rows[:, :1] <= rows[:, 1:]).all()
+
+
+@pytest.mark.parametrize(
+    ("closed", "open_", "differ"),
+    [
+        ("Does the plan cover glasses?", "Which glasses does the plan cover?", True),
+        ("Can I collect the parcel?", "When can I collect the parcel?", True),
+        ("Can I collect the parcel?", "How can I collect the parcel?", False),
+    ],
+)
+def test_a_question_for_a_fact_is_not_one_for_yes_or_no(bare, closed, open_, differ):
+    found = bare["en"](closed)._.sts_explain(bare["en"](open_))
+    assert ("question" in [each.kind for each in found.conflicts]) == differ
+    assert not (differ and found.relation.label == "equivalent")

@@ -107,6 +107,11 @@ def test_a_condition_a_unit_or_a_correction_cannot_be_dropped(bare, lang, source
     [
         ("pt", "A {} ainda não chegou.", "encomenda", "encommenda", True),
         ("en", "Where is my {}?", "package", "pakcage", True),
+        ("pt", "Quero o {} hoje.", "reembolso", "reembolço", True),
+        ("pt", "O erro {}-se hoje.", "repetiu", "repetiiu", True),
+        ("en", "It holds {} gas.", "heptane", "heptene", False),
+        ("en", "Unlock the user {} now.", "jsmith", "jssmith", False),
+        ("en", "Write to {}@example.com now.", "support", "suport", False),
         ("pt", "O {} chegou.", "prefeito", "perfeito", False),
         ("pt", "Estou {} hoje.", "enjoada", "enojada", False),
         ("pt", "Nós {} ontem.", "casamos", "cassamos", False),

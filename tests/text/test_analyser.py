@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -137,3 +139,22 @@ def test_context_can_overrule_the_first_sense():
 def test_a_text_past_the_limit_is_refused(analyse):
     with pytest.raises(ValueError, match="limit is 1,000,000"):
         analyse["en"]("a" * (MOST_CHARACTERS + 1))
+
+
+def test_a_mistyped_negation_still_denies():
+    terms = DEFAULT.knowledge("pt").analyser("ninnguém respondeu").terms()
+    assert [term.kind for term in terms] == ["negation", "word"]
+
+
+@pytest.mark.parametrize("lang", ["pt", "en"])
+@given(st.data())
+def test_skipping_the_value_rules_changes_nothing(lang, data):
+    """The words are those that the rules and the phrases are written with."""
+    knowledge = DEFAULT.knowledge(lang)
+    listed = " ".join([*knowledge.language.value_rules, *knowledge.language.phrases])
+    lines = [re.findall(r"[^\W\d]+", line.split("=>")[0]) for line in listed.splitlines()]
+    words = data.draw(st.sampled_from([line for line in lines if line]))
+    text = " ".join(word for word in words if data.draw(st.booleans()))
+    analyser, written = knowledge.analyser, knowledge.tokenizer(text)
+    quick, slow = analyser._normalised(text, written), analyser._with_values(text, written)
+    assert [token.word for token in quick] == [token.word for token in slow]

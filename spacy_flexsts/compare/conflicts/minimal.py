@@ -15,6 +15,7 @@ from .small_words import (
     different_persons,
     different_small_words,
     different_tenses,
+    open_against_closed,
 )
 from .substitutions import lookalikes, substituted_words
 from .swaps import swapped_words
@@ -24,6 +25,7 @@ _FINDERS: Final = (
     different_tenses,
     different_persons,
     different_small_words,
+    open_against_closed,
     substituted_words,
     swapped_words,
 )

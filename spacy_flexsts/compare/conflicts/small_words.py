@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from ...text.profile import Profile
+from ...text.sameness import is_asking
+from ...text.terms import Term
 from ..alignment import Alignment
 from .conflict import Conflict
 from .edits import Edits, Item
@@ -17,6 +19,17 @@ def different_small_words(edits: Edits, alignment: Alignment) -> Iterator[Confli
         )
         if own and theirs:
             yield Conflict(family, own, theirs)
+
+
+def open_against_closed(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
+    """Find a question for a fact against one for yes or no. "How can I" is mostly "can I"."""
+    for view in alignment.views():
+        first, theirs = view.own.sentence.tokens[0], view.other.sentence.tokens
+        is_open = first.word.norm != "how" and is_asking(first, view.own.cues)
+        is_closed = theirs[0].word.norm in view.other.cues.question_openers
+        if is_open and is_closed and not any(is_asking(x, view.other.cues) for x in theirs):
+            asking = (Term(first.word, first.word.norm, first.start, first.end),)
+            yield Conflict("question", *(((), asking) if view.is_b else (asking, ())))
 
 
 def different_directions(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
