@@ -8,7 +8,9 @@ import os
 import shutil
 import tempfile
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -18,10 +20,10 @@ PACKAGE = Path("spacy_flexsts")
 COMPILED = {
     ".": "batching memo",
     "text": "analyser courtesy embedder exact_tokens grammar lexicon lists numbers phrases "
-    "profile sameness terms thesaurus tokens wordnet calendar quantities",
-    "compare": "abbreviations alignment comparison evidence features linking matching "
-    "phrase_links rules meaning passages scorer",
-    "compare/conflicts": "conflict edits finders minimal polarity roles small_words substitutions swaps values",
+    "profile quantities sameness terms thesaurus tokens wordnet",
+    "compare": "abbreviations alignment comparison evidence features linking matching meaning "
+    "passages phrase_links rules",
+    "compare/conflicts": "conflict edits finders minimal polarity roles small_words values",
     "papers": "filtering",  # A compiled class can only have compiled subclasses.
 }
 # The build has none of the package's dependencies, so their types are unknown to it.
@@ -33,9 +35,23 @@ MYPY_FLAGS = [
 ]
 
 
+class SideBySide(build_ext):
+    """setuptools compiles one extension's files in turn, and nearly all of ours are in one."""
+
+    def build_extensions(self) -> None:
+        in_turn = self.compiler.compile
+
+        def side_by_side(sources: list[str], **options: Any) -> list[str]:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return list(pool.map(lambda source: in_turn([source], **options)[0], sources))
+
+        self.compiler.compile = side_by_side
+        super().build_extensions()
+
+
 def build(extensions: list[Extension], scratch: str) -> str:
     """Returns the folder of what was built."""
-    command = build_ext(Distribution({"ext_modules": extensions}))
+    command = SideBySide(Distribution({"ext_modules": extensions}))
     command.build_temp, command.build_lib = f"{scratch}/objects", f"{scratch}/built"
     command.parallel = True
     command.ensure_finalized()
@@ -55,9 +71,11 @@ def compile_into(folder: Path) -> None:
             [*MYPY_FLAGS, f"--cache-dir={scratch}/types", *paths],
             group_name=f"{PACKAGE}.compiled",
             target_dir=f"{scratch}/c",
-            opt_level="1",  # A higher one takes longer to build.
+            multi_file=True,
+            opt_level="1",  # A higher one takes longer to build, and runs no faster.
             debug_level="0",
         )
+        extensions[0].include_dirs.append(f"{scratch}/c/{PACKAGE}")  # the group's own headers
         shutil.copytree(build(extensions, scratch), folder, dirs_exist_ok=True)
 
 
