@@ -17,7 +17,7 @@ workflows:
   # The rest need the "experiments" extra, and the first spaCy's md and lg pipelines too.
   experiments:
     [fetch-all, build, measure, accuracy, ablation, merging, claims, helpdesk, retrieval, strategies, iterative, speed, scale, million]
-  model: [fetch-all, lexicon, distil, embedder, refine, heads, judge, last-layer, confidence]
+  model: [fetch-all, lexicon, distil, embedder, refine, heads, judge, last-layer, confidence, closeness]
 
 # No command lists deps or outputs: the runner cannot see changed package code, so the scripts
 # decide for themselves what is current. Nothing is quoted, because on Windows it keeps the quotes.
@@ -139,3 +139,7 @@ commands:
   - name: confidence
     help: "Calibrate the confidence of match, into training/model/"
     script: ["python -m scripts.confidence"]
+
+  - name: closeness
+    help: "Set the model in training/model/ beside the one that ships"
+    script: ["python -m scripts.closeness"]

@@ -1,7 +1,9 @@
 """Fetch the benchmarks into assets/, and prepare the files that the configs train on."""
 
+import os
 import sys
 from pathlib import Path
+from urllib.error import HTTPError
 
 import typer
 
@@ -26,7 +28,7 @@ def fetch_all(sources: list[dict[str, str]], folder: Path) -> list[str]:
         except OSError as error:
             missing.append(name)
             # With no answer from the host, every further file would wait as long in vain.
-            is_offline = is_offline or getattr(error, "response", "local") is None
+            is_offline |= not (isinstance(error, HTTPError) or os.environ.get("FLEXSTS_MIRROR"))
     return missing
 
 

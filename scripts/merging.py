@@ -10,8 +10,8 @@ from sklearn.metrics import roc_auc_score
 from spacy.language import Language
 
 from spacy_flexsts import Index
+from spacy_flexsts.learn.metrics import agreement
 from spacy_flexsts.pipeline.similarity_component import SimilarityComponent
-from spacy_flexsts.relate.labels import agreement
 from spacy_flexsts.storage import Array
 
 from . import peers, tasks

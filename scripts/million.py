@@ -1,6 +1,7 @@
 """An index and de-duplication at a hundred thousand texts, and at a million."""
 
 import csv
+import os
 import re
 import tempfile
 import time
@@ -124,7 +125,11 @@ def _deduplicated(lines: list[str], planted: dict[str, dict[int, str]]) -> dict[
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder) / "texts.csv", Path(folder) / "pairs.csv"
         _write(source, lines + [copy for _, _, copy in copies])
-        found = cost(flexsts("dedupe", source, "-o", output, "--lang", "pt", "--n-process", 2))
+        (tally := Path(folder) / "judged").touch()
+        os.environ["JUDGED_PAIRS"] = str(tally)
+        options = "--lang", "pt", "--n-process", 2, "--code", Path("scripts/counting.py")
+        found = cost(flexsts("dedupe", source, "-o", output, *options))
+        found["pairs judged"] = tally.stat().st_size
         with output.open(encoding="utf-8", newline="") as file:
             pairs = [(int(r["id_a"]), int(r["id_b"]), r["status"]) for r in csv.DictReader(file)]
     survivors: dict[int, int] = {}

@@ -8,7 +8,7 @@ import numpy as np
 from ..io.datasets import Labelled
 from ..learn import metrics
 from ..pipeline.parallel import Workers, loaded
-from ..relate.labels import agreement, allowed_by, in_gold_labels
+from ..relate.labels import allowed_by, in_gold_labels
 from ..storage import Array
 from .console import show_table, tracked
 
@@ -58,12 +58,11 @@ def _of_relations(
         return np.array([list(each.probabilities.values()) for each in relations])
 
     chances = related(ours)
-    result: dict[str, Any] = agreement(chances, gold)
+    result: dict[str, Any] = metrics.agreement(chances, gold)
     predicted = in_gold_labels(chances, gold)
     if rival:
-        labels = [predicted, in_gold_labels(related(rival), gold), gold]
-        _, numbers = np.unique(labels, return_inverse=True)
-        result["against"] = metrics.differences(metrics.OF_LABELS, *numbers.reshape(3, -1))
+        labels = metrics.numbered(predicted, in_gold_labels(related(rival), gold), gold)
+        result["against"] = metrics.differences(metrics.OF_LABELS, *labels)
     if errors:  # The worst are those whose gold label got the least chance.
         order = np.argsort((chances * allowed_by(gold)).sum(axis=1), kind="stable").tolist()
         worst = [i for i in order if predicted[i] != gold[i]][:errors]

@@ -15,7 +15,7 @@ from .comparison import Comparison, Measurement, TextPair, is_reversed
 from .head import Head
 
 _PAIRS, _CHARACTERS = 64, 100_000  # the most in a batch
-_FEW_PAIRS = 4
+_FEW_PAIRS = 8
 
 
 class System(Protocol):

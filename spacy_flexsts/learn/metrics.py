@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
+from ..relate.labels import in_gold_labels
 from ..storage import Array
 
 _RESAMPLES = 1000
@@ -83,6 +84,17 @@ OF_LABELS: Measures = {  # which are numbered
     "accuracy": lambda found, gold: np.mean(found == gold),
     "macro_f1": _macro_f1,
 }
+
+
+def numbered(*labels: Sequence[str]) -> Array:
+    """A row of numbers for each list, in which equal labels have equal numbers."""
+    return np.unique(labels, return_inverse=True)[1].reshape(len(labels), -1)
+
+
+def agreement(probabilities: Array, gold: Sequence[str]) -> dict[str, float]:
+    """Of each pair's likeliest relation, in a set's own labels, as ASSIN's official scorer counts."""
+    found = numbered(in_gold_labels(probabilities, gold), gold)
+    return {"pairs": len(gold)} | {name: float(each(*found)) for name, each in OF_LABELS.items()}
 
 
 def differences(measures: Measures, ours: Array, theirs: Array, gold: Array) -> dict[str, Any]:

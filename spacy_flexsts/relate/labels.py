@@ -55,21 +55,6 @@ def in_gold_labels(probabilities: Array, gold: Sequence[str]) -> list[str]:
     return [names.get(LABELS[i], LABELS[i]) for i in probabilities.argmax(axis=1)]
 
 
-def agreement(probabilities: Array, gold: Sequence[str]) -> dict[str, float]:
-    """Accuracy and macro F1 of each pair's likeliest relation, in a set's own labels.
-
-    These are the labels that users get, so ASSIN's official scorer gives the same figures.
-    """
-    from sklearn.metrics import accuracy_score, f1_score
-
-    found = in_gold_labels(probabilities, gold)
-    return {
-        "pairs": len(gold),
-        "accuracy": float(accuracy_score(gold, found)),
-        "macro_f1": float(f1_score(gold, found, average="macro")),
-    }
-
-
 def assin_name(label: str, *, has_paraphrases: bool = True) -> str:
     if label == "equivalent" and has_paraphrases:
         return "Paraphrase"

@@ -38,9 +38,6 @@ class Vocabulary:
         self._portuguese = {word: entry for entry, word in enumerate(portuguese, len(pieces))}
         self._entries = Memo(self._word_entries, 60_000)
 
-    def length(self, passage: Passage) -> int:
-        return sum(len(self._entries[word, passage.lang]) for word in passage.words)
-
     def code(self, first: Passage, second: Passage) -> Coded:
         entries, marks = [OPENING], [_NEW]
         for side, (own, other) in enumerate(((first, second), (second, first))):

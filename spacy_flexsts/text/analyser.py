@@ -154,12 +154,13 @@ class Analyser:
         has_numbers = any(token.word.pos == "NUM" for token in tokens)
         if has_numbers and ("º" in text or "°" in text):
             tokens = self._temperatures.rewrite(tokens)
-        tokens = self._before_dates.rewrite(tokens)
+        if has_numbers or not self._before_dates.openers.isdisjoint(norms):
+            tokens = self._before_dates.rewrite(tokens)
         if self._calendar.is_hinted(norms, has_numbers):
             tokens = self._calendar(text, tokens)
-        if has_numbers or tokens is not written:
-            tokens = with_units(tokens, self._language.numerals)
-        return self._after_units.rewrite(tokens)
+        if has_numbers or tokens is not written or not self._after_units.openers.isdisjoint(norms):
+            tokens = self._after_units.rewrite(with_units(tokens, self._language.numerals))
+        return tokens
 
     def _with_labels(self, text: str, tokens: list[Token]) -> list[Token]:
         """A stop word in capitals amid lower case is a name, and a number's letter makes a code."""

@@ -199,14 +199,15 @@ class Embedder:
     def _spelt(self, name: str) -> Array:
         if name == PARAGRAPH or " " in name or (name.isascii() and not any(map(str.isalnum, name))):
             return np.zeros(self.dimensions, _FLOAT)
-        rows = np.array([row - SPELLING_ROWS for row in spelling_rows(name)])
+        rows = np.fromiter([row - SPELLING_ROWS for row in spelling_rows(name)], np.intp)
         total: Array = self._scales.take(rows).dot(self._matrix.take(rows, 0).astype(_FLOAT))
         length = _UNKNOWN_WORD if any(map(str.isalpha, name)) else _UNKNOWN_NUMBER
         return total * (length / max(math.sqrt(total.dot(total)), 1e-12))
 
 
 def _quantised(vector: Array) -> Piece:
-    scale = float(abs(vector).max()) / 127 + 1e-12
+    sizes = abs(vector)
+    scale = sizes.item(sizes.argmax()) / 127 + 1e-12
     levels = np.rint(vector / scale)
     return Piece(levels.astype(_BYTE).tobytes(), scale, math.sqrt(float(levels.dot(levels))))
 

@@ -43,9 +43,7 @@ class Place:
         self.is_captured = (is_listed or bool(self.classes)) and not self.is_veto
 
     def fits(self, word: Word) -> bool:
-        return word.norm in self.norms or (
-            bool(self.classes) and any(holds(word) for holds in self.classes)
-        )
+        return word.norm in self.norms or any(holds(word) for holds in self.classes)
 
 
 @dataclass(slots=True)

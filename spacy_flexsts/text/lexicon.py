@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections import defaultdict
+from itertools import compress
 from pathlib import Path
 from typing import Final
 
@@ -42,7 +42,7 @@ class Lexicon:
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
         self._known = Memo(self._word, 60_000)
         self._stems: set[str] = set()  # of the nouns, verbs, adjectives and adverbs
-        self._spellings: dict[tuple[str, int], tuple[str, ...]] = {}
+        self._spellings: dict[tuple[str, int], list[str]] = {}
 
     def word(self, norm: str) -> Word:
         return self._known[norm]
@@ -117,10 +117,10 @@ class Lexicon:
         ]
         return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
 
-    def _common_spellings(self) -> dict[tuple[str, int], tuple[str, ...]]:
+    def _common_spellings(self) -> dict[tuple[str, int], list[str]]:
         """The common words, without their accents, by first letter and length."""
-        found = defaultdict(list)
-        for row in np.flatnonzero(np.asarray(self._accented) < self._common).tolist():
-            if (word := self.words[row]).isascii():
-                found[word[0], len(word)].append(word)
-        return {key: tuple(words) for key, words in found.items()}
+        found: dict[tuple[str, int], list[str]] = {}
+        is_common = (np.asarray(self._accented) < self._common).tolist()
+        for word in filter(str.isascii, compress(self.words, is_common)):
+            found.setdefault((word[0], len(word)), []).append(word)
+        return found

@@ -15,6 +15,7 @@ _MARKER: Final = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_OPENS_AN_ITEM: Final = re.compile(r"\W|\d|\w{1,6}+(?:[.)]| [-–—])")  # This is quick to rule out.
 _ARTICLES: Final = ("The", "An", "O", "Os", "As", "Um", "Uma")  # A may be amperes.
 
 Place = tuple[int, ...]
@@ -23,8 +24,7 @@ Place = tuple[int, ...]
 
 def without_list_markers(text: str, measures: set[str]) -> str:
     """As long as the text, with a blank line before each item. `measures` are units and scales."""
-    opens_with_word = text[:2].isalpha() and text[0] not in "ivxIVX"
-    if "\n" not in text and (opens_with_word or not _MARKER.match(text)):
+    if "\n" not in text and not _OPENS_AN_ITEM.match(text):
         return text
     found = [each for each in _MARKER.finditer(text) if _may_be_marker(each, measures)]
     places = {_place(each["label"]) for each in found if each["label"]}

@@ -77,9 +77,6 @@ class Token:
     def read_as(self, word: Word) -> "Token":
         return Token(word, self.start, self.end)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Token, (self.word, self.start, self.end)
-
 
 @mypyc_attr(acyclic=True)
 @dataclass(init=False, slots=True, unsafe_hash=True, order=True)
@@ -176,11 +173,8 @@ class Sentence:
         return iter(self.terms)
 
     def __getitem__(self, i: Any) -> Any:
+        """A term, or a list of them for a slice."""
         return self.terms[i]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        own = self.terms, self.tokens, self.places, self.text, self.start, self.lang, self.written
-        return Sentence, own
 
 
 @mypyc_attr(acyclic=True)

@@ -7,8 +7,9 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_flexsts.learn.metrics import agreement
 from spacy_flexsts.model import DEFAULT
-from spacy_flexsts.relate.labels import LABELS, agreement, allowed_by, assin_name, label_named
+from spacy_flexsts.relate.labels import LABELS, allowed_by, assin_name, label_named
 
 WORDS = (
     "não o gato cão preto subiu caiu de para 5 50 ml Lisboa Faro foi será e ou . , ? the".split()

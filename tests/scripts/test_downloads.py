@@ -29,7 +29,7 @@ def test_a_download_is_checked(url, tmp_path):
     assert fetch("set/data.tsv", url, SHA256, tmp_path / "good").read_bytes() == b"pairs"
     with pytest.raises(ValueError, match="checksum"):
         fetch("data.tsv", url, "0" * 64, tmp_path / "bad")
-    assert not list((tmp_path / "bad").iterdir())
+    assert not (tmp_path / "bad").exists()
 
 
 def test_a_mirror_replaces_the_url_and_is_checked_too(url, tmp_path, monkeypatch):
