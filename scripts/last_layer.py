@@ -37,7 +37,9 @@ _REAL_REPEATS = 4  # Real messages are a small share of the pairs, and what user
 
 def relator_of(model: Model) -> Relator:
     tables = tables_for(model, MIXED)
-    return Relator(Weigher(model.load_judge, [], tables), Scorer(model.system, tables))
+    return Relator(
+        Weigher(model.load_judge, [model.last_layer], tables), Scorer(model.system, tables)
+    )
 
 
 def compared(model: Model, examples: Sequence[Example]) -> Iterator[Comparison]:
