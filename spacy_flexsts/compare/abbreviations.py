@@ -15,8 +15,9 @@ def abbreviations(view: View) -> Iterator[RuleLink]:
     """Link acct to account: the short form's letters are the long one's, in order."""
     for i in view.unmatched:
         short = view.own.terms[i]
-        letters = short.word.plain
-        for j in view.other_unmatched if len(letters) <= rules.LONGEST_ABBREVIATION else []:
+        if len(letters := short.word.plain) > rules.LONGEST_ABBREVIATION:
+            continue
+        for j in view.other_unmatched:
             long = view.other.words[j].plain
             is_longer = len(letters) + 2 <= len(long) <= rules.LONGEST_ABBREVIATED
             if is_longer and _holds(long, letters) and _may_be_short(short, view):
@@ -53,8 +54,9 @@ def joined_terms(view: View) -> Iterator[RuleLink]:
     """Link a term to a run of the other side's that spells it: ABC1234 and ABC 1234."""
     own, other = view.own.words, view.other.words
     for i in view.unmatched:
-        whole = own[i].plain
-        for first in view.other_unmatched if len(whole) > 3 else []:
+        if len(whole := own[i].plain) < 4:
+            continue
+        for first in view.other_unmatched:
             if whole.startswith(other[first].plain) and whole.isalnum() and not whole.isdecimal():
                 for j in _run_that_spells(whole, other, first):
                     yield RuleLink(view.cell(i, j), 1.0, "spelling")

@@ -9,6 +9,7 @@ from math import sqrt
 from typing import Final
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from ..storage import Array
 from ..text.embedder import floats
@@ -32,6 +33,7 @@ _NAMES: Final = _CLASSES.index("names")
 _CLASS_BY_POS: Final = {"NUM": 0, "VERB": 2, "NOUN": 3}
 _SPELT_LETTERS: Final = 40  # of a word
 _SPACE: Final = 32
+_SUMS: Final = 4  # of each side: those of `_sums`, and the sentence's vector
 _JOIN: Final = np.concatenate
 
 
@@ -100,17 +102,16 @@ def _vectors(pair: Evidence) -> list[float]:
     """Compare each of the sums of one side with the same sum of the other."""
     sums = _JOIN((_sums(pair.a), pair.a.prepared.vector, _sums(pair.b), pair.b.prepared.vector))
     products: Matrix = sums.dot(sums.T).tolist()
-    distance = sqrt(max(products[0][0] + products[4][4] - 2 * products[0][4], 0.0))
-    x, y, both = products[3][3] + 1e-9, products[7][7] + 1e-9, products[3][7]
+    whole, rest, embedded_rest, overall = [_Products(products, row) for row in range(_SUMS)]
     differing = 1 - pair.shared_by_form / pair.rarity  # The remainders count by this share.
     return [
-        _cosine(products, 0),
-        1 / (1 + distance),
-        1 - differing * (1 - _cosine(products, 1)),
-        1 - differing * (1 - _cosine(products, 2)),
-        _cosine(products, 3),
-        both / max(x, y),  # the projection of one on the other
-        min(both / min(x, y), 1.5),
+        whole.cosine,
+        1 / (1 + sqrt(max(whole.of_a + whole.of_b - 2 * whole.across, 0.0))),
+        1 - differing * (1 - rest.cosine),
+        1 - differing * (1 - embedded_rest.cosine),
+        overall.cosine,
+        overall.across / (max(overall.of_a, overall.of_b) + 1e-9),  # one's projection on the other
+        min(overall.across / (min(overall.of_a, overall.of_b) + 1e-9), 1.5),
     ]
 
 
@@ -124,11 +125,14 @@ def _sums(side: Side) -> Array:
     return sums
 
 
-def _cosine(products: Matrix, own: int) -> float:
-    """Of a's sum with b's, which is four rows on; 0 if either has no length."""
-    return products[own][own + 4] / sqrt(
-        max(products[own][own] * products[own + 4][own + 4], 1e-30)
-    )
+@mypyc_attr(acyclic=True)
+class _Products:
+    """Those of one of a's sums and of the same sum of b's: each with itself, and with the other."""
+
+    def __init__(self, products: Matrix, row: int) -> None:
+        self.of_a, self.of_b = products[row][row], products[_SUMS + row][_SUMS + row]
+        self.across = products[row][_SUMS + row]
+        self.cosine = self.across / sqrt(max(self.of_a * self.of_b, 1e-30))
 
 
 def _opposites(pair: Evidence) -> list[float]:

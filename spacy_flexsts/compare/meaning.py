@@ -51,6 +51,7 @@ class Meaning:
         self.shipped_head, self.encoder, self.measures = shipped_head, encoder, dict(measures or {})
         self.reads_model_vectors, self.analyser = True, Analyser
         self.highest_unequal_score = rules.MOST_UNEQUAL_SCORE
+        self._is_for_fitting = is_for_fitting
         self._features = [*FEATURES, STYLE] if is_for_fitting else list(FEATURES)
         of_measures = (getattr(self.measures[x], "encoders", []) for x in sorted(self.measures))
         self.encoders: list[str] = sum(of_measures, [encoder] if encoder else [])
@@ -148,7 +149,7 @@ class Meaning:
         return replace(head, weights=head.weights + _ENCODER_SHARE * is_cosine)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Meaning, (self.shipped_head, self.encoder, self.measures, STYLE in self._features)
+        return Meaning, (self.shipped_head, self.encoder, self.measures, self._is_for_fitting)
 
 
 def _are_equal(a: Text, b: Text, measured: Measurement) -> bool:

@@ -11,9 +11,10 @@ from ..compare.conflicts.conflict import OF_VALUES, Conflict
 from ..compare.features import COSINE, FEATURE_NAMES
 from ..storage import Array
 from ..text.languages import get_language
-from ..text.sameness import is_mistyped, is_question, is_retyped
+from ..text.sameness import is_question, is_retyped
 from ..text.tables import Tables
 from ..text.terms import BOUNDS, Text
+from ..text.typos import is_mistyped
 from . import limits
 from .judge import Judge
 from .labels import CONTRADICTS, DIFFERENT, ENTAILED, ENTAILS, EQUIVALENT, LABELS, SWAPPED
@@ -79,7 +80,9 @@ def b_is_longer(comparison: Comparison) -> bool:
 def is_copy(comparison: Comparison) -> bool:
     """Whether two texts differ only in how they are written or typed."""
     a, b, views = comparison.a, comparison.b, comparison.views_of_a()
-    is_alike = is_retyped(a, b) or (views and is_mistyped(a, b, views[0].own.knowledge.lexicon))
+    is_alike = is_retyped(a, b) or (
+        views and is_mistyped(a.source, b.source, views[0].own.knowledge)
+    )
     return comparison.measured.fixed_score == 1 or bool(is_alike and not comparison.conflicts())
 
 

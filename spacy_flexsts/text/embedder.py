@@ -188,11 +188,11 @@ class Embedder:
             vector = self._spelt(name) if row < 0 else self._matrix[row] * self._scales[row]
             piece = _quantised(vector if shift is None else vector + shift)
         piece.endings = self._endings.get(name)
-        if " " in name and (row >= 0 or shift is not None):
+        if name.count(" ") == 1 and (row >= 0 or shift is not None):
             words = [self.pieces[word] for word in name.split(" ")]
             heaviest = max([word.scale * word.length for word in words])
             piece.is_idiom = piece.scale * piece.length >= _LEAST_IDIOM * heaviest
-        elif row >= 0 and not _has_digits(listed):
+        elif row >= 0 and " " not in name and not _has_digits(listed):
             piece.is_word, piece.salience = True, self._salience.item(row)
         return piece
 

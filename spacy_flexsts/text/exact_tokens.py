@@ -178,7 +178,7 @@ _NEEDS_CONTEXT: Final = re.compile(
 
 
 def _may_need_context(tokens: list[Token]) -> bool:
-    return any(token.word.kind == "code" or token.word.norm in "ivx" for token in tokens)
+    return any(token.word.kind == "code" or token.word.norm in ("i", "v", "x") for token in tokens)
 
 
 def _roman(raw: str) -> Word | None:

@@ -46,7 +46,7 @@ class Knowledge:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.language, self.files["lexicon"])
+        return Lexicon(self.language, self.files["lexicon"], lambda x: bool(self.wordnet.senses(x)))
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

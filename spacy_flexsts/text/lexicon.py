@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Callable
 from itertools import compress
 from pathlib import Path
 from typing import Final
@@ -18,6 +19,7 @@ from .terms import OPEN_CLASSES, Word, unaccented
 
 CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
 _RAREST: Final = 1e-8
+_SHORTEST_MISTYPED_NEGATION: Final = 7  # letters: a shorter word near one is likelier a name
 
 
 def weight(frequency: float) -> float:
@@ -29,9 +31,10 @@ def weight(frequency: float) -> float:
 class Lexicon:
     """Words in order of frequency. A row's `lemma`, `accented` and `base` are other rows."""
 
-    def __init__(self, language: Language, path: Path) -> None:
+    def __init__(self, language: Language, path: Path, is_lemma: Callable[[str], bool]) -> None:
+        """`is_lemma` knows the words that are too rare to be listed, and yet no misspellings."""
         state = unpack("lexicon", path)
-        self._language = language
+        self._language, self._is_lemma = language, is_lemma
         self.words: tuple[str, ...] = tuple(state["words"])  # The GC skips a tuple of strings.
         self._rows = dict(zip(self.words, range(len(self.words)), strict=True))
         self._common: int = state["common"]
@@ -50,10 +53,11 @@ class Lexicon:
     def __contains__(self, norm: str) -> bool:
         return norm in self._rows
 
-    def is_spelt_right(self, norm: str) -> bool:
-        """The list has the commonest misspellings too, and lacks the rarer forms of many words."""
-        if (row := self._rows.get(norm)) is not None:
-            return bool(self._base[row] == self._accented[row])
+    def is_common(self, norm: str) -> bool:
+        return self._accented[self._rows[norm]] < self._common if norm in self._rows else False
+
+    def has_known_stem(self, norm: str) -> bool:
+        """The list lacks the rarer forms of many words."""
         with self._stemming:
             if not self._stems:
                 rows = [i for i, each in enumerate(self._class) if CLASSES[each] in OPEN_CLASSES]
@@ -85,9 +89,10 @@ class Lexicon:
             stem = self._stemmer.stemWord(root)
         pronoun = self._language.pronouns.get(norm)
         common = self.words[base] if base >= 0 else norm
+        meant = common if row is None and len(norm) >= _SHORTEST_MISTYPED_NEGATION else norm
         return Word(
             norm,
-            "word" if self._language.negations.isdisjoint((norm, common)) else "negation",
+            "negation" if meant in self._language.negations else "word",
             lemma=pronoun or lemma,
             stem=pronoun or unaccented(stem),
             base=common,
@@ -115,7 +120,9 @@ class Lexicon:
                 limit=None,
             )
         ]
-        return min((self._accented[self._rows[word]] for word, _, _ in near), default=-1)
+        if not near or self._is_lemma(norm):
+            return -1
+        return min(self._accented[self._rows[word]] for word, _, _ in near)
 
     def _common_spellings(self) -> dict[tuple[str, int], list[str]]:
         """The common words, without their accents, by first letter and length."""

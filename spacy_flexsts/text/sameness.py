@@ -1,21 +1,8 @@
 """What two texts must share, in order, to be equal after normalisation."""
 
-import re
-from typing import Final
-
-from rapidfuzz.distance import OSA
-
 from .languages import get_language
 from .languages.language import Cues
-from .lexicon import Lexicon
 from .terms import VALUE_KINDS, Sentence, Text, Token, unaccented
-
-_BETWEEN_WORDS: Final = re.compile(r"([-\s,;!?]+|[.:](?!\S))")
-_MISTYPED: Final = range(5, 41)  # the lengths of the words in which a slip can be told
-_DOUBLED: Final = re.compile(r"([^rs])\1")  # In Portuguese, rr and ss make other words.
-_SHORTEST_UNLISTED: Final = 8  # letters: a shorter word that no list has may be a user's name
-_VOWELS: Final = "aeiouy"
-_NEIGHBOURING_VOWELS: Final = "yuioiuy"  # on a keyboard, in both directions
 
 
 def is_retyped(a: Text, b: Text) -> bool:
@@ -30,31 +17,6 @@ def is_retyped(a: Text, b: Text) -> bool:
         for typed, other in ((x, y), (y, x))
     )
     return is_typed_alike and _values(a) == _values(b)
-
-
-def is_mistyped(a: Text, b: Text, words: Lexicon) -> bool:
-    """Whether one text is the other with a slip of the finger, which made a word into none."""
-    x, y = _BETWEEN_WORDS.split(a.source), _BETWEEN_WORDS.split(b.source)
-    changed = [pair for pair in zip(x, y, strict=False) if pair[0] != pair[1]]
-    if len(x) != len(y) or len(changed) != 1:
-        return False
-    short, long = sorted(changed[0], key=len)
-    if not ((short + long).isalpha() and (short + long).islower()):
-        return False
-    is_doubled = len(short) >= _SHORTEST_UNLISTED and _DOUBLED.sub(r"\1", long) == short
-    if is_doubled and long not in words:
-        return True
-    is_one_right = words.is_spelt_right(short) != words.is_spelt_right(long)
-    return is_one_right and _is_slip(unaccented(short), unaccented(long))
-
-
-def _is_slip(x: str, y: str) -> bool:
-    """One edit inside a word. A prefix, an ending or a vowel may tell two rare words apart."""
-    if len(y) not in _MISTYPED or OSA.distance(x, y) != 1 or (x[0], x[-1]) != (y[0], y[-1]):
-        return False
-    letters = ["".join(pair) for pair in zip(x, y, strict=False) if pair[0] != pair[1]]
-    is_of_vowels = len(x) == len(y) and len(letters) == 1 and not letters[0].strip(_VOWELS)
-    return not is_of_vowels or letters[0] in _NEIGHBOURING_VOWELS
 
 
 def _values(text: Text) -> list[str]:

@@ -176,6 +176,9 @@ class Sentence:
         """A term, or a list of them for a slice."""
         return self.terms[i]
 
+    def __reversed__(self) -> Iterator[Term]:
+        return reversed(self.terms)
+
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True)

@@ -1,6 +1,5 @@
 """The default system's stages, against slow formulas that share nothing with them but the tables."""
 
-import gc
 from zlib import crc32
 
 import numpy as np
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 from spacy_flexsts.model import DEFAULT
 from spacy_flexsts.storage import unpack
 from spacy_flexsts.text.analyser import Analyser, Settings
+from spacy_flexsts.text.embedder import Shifts
 from spacy_flexsts.text.tables import Tables
 from spacy_flexsts.text.terms import unaccented
 
@@ -168,7 +168,7 @@ def test_words_whose_hashes_collide_are_still_two_words(sts):
 
 
 def same_start(a, b, tables):
-    assert gc.isenabled()
+    assert list(reversed(a)) == a[::-1]
     return [[x.norm[:4] == y.norm[:4] for y in b] for x in a]
 
 
@@ -219,3 +219,8 @@ def test_phrases_link_no_two_values(make):
     nlp = make("pt")
     a, b = nlp("Paguei noventa e oito ontem"), nlp("Paguei noventa e nove ontem")
     assert "phrase" not in [link.reason for link in a._.sts_explain(b).links]
+
+
+def test_a_taught_compound_of_three_words_is_no_phrase():
+    shifts = Shifts(["new york city"], np.ones((1, 256), np.float16))
+    assert not DEFAULT.knowledge("en").shifted_embedder(shifts).pieces["new york city"].is_idiom

@@ -177,6 +177,7 @@ def test_no_conflict_counts_in_favour_of_equivalent():
     [
         ("Does the plan cover glasses?", "Which glasses does the plan cover?", True),
         ("Can I collect the parcel?", "When can I collect the parcel?", True),
+        ("Can I use my card abroad?", "When abroad can I use my card?", False),
         ("Can I collect the parcel?", "How can I collect the parcel?", False),
     ],
 )

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from spacy_flexsts.model import DEFAULT
+
 POLICY = [
     "The library opens at nine on weekdays.",
     "Members may borrow six books at a time.",
@@ -112,6 +114,11 @@ def test_a_condition_a_unit_or_a_correction_cannot_be_dropped(bare, lang, source
         ("en", "It holds {} gas.", "heptane", "heptene", False),
         ("en", "Unlock the user {} now.", "jsmith", "jssmith", False),
         ("en", "Write to {}@example.com now.", "support", "suport", False),
+        ("en", "The patient has {}.", "aphasia", "aplasia", False),
+        ("pt", "O paciente tem {}.", "disfagia", "disfasia", False),
+        ("en", "Reset the password for {}", "marco", "marko", False),
+        ("en", "Reset the password for {}", "mwilliams", "mwiliams", False),
+        ("en", "Restart prod-{}-01", "master", "mastr", False),
         ("pt", "O {} chegou.", "prefeito", "perfeito", False),
         ("pt", "Estou {} hoje.", "enjoada", "enojada", False),
         ("pt", "Nós {} ontem.", "casamos", "cassamos", False),
@@ -122,3 +129,9 @@ def test_a_condition_a_unit_or_a_correction_cannot_be_dropped(bare, lang, source
 def test_a_slip_that_makes_no_word_is_a_copy(bare, lang, sentence, word, other, is_a_slip):
     found = relation(bare[lang], sentence.format(word), sentence.format(other))
     assert (found.probabilities["equivalent"] == 1) == is_a_slip
+
+
+def test_a_rare_word_is_not_mended_into_a_common_one(bare):
+    a, b = (bare["en"](f"The patient has {word}.") for word in ("aphasia", "aplasia"))
+    assert a._.sts_relation(b).probabilities["equivalent"] < 0.87
+    assert DEFAULT.knowledge("en").lexicon.word("miosis").base == "miosis"

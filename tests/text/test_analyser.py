@@ -141,8 +141,8 @@ def test_a_text_past_the_limit_is_refused(analyse):
         analyse["en"]("a" * (MOST_CHARACTERS + 1))
 
 
-def test_a_mistyped_negation_still_denies():
-    terms = DEFAULT.knowledge("pt").analyser("ninnguém respondeu").terms()
+def test_a_mistyped_negation_still_denies_and_a_name_near_one_does_not():
+    terms = DEFAULT.knowledge("pt").analyser("ninnguém Nadja").terms()
     assert [term.kind for term in terms] == ["negation", "word"]
 
 
