@@ -30,6 +30,7 @@ FIRST = [("The old cat sleeps.", "An old dog is asleep.")]
 """A pair that makes a system load its tables."""
 _RATIOS = {
     "score_pairs": ("WordLlama", "MiniLM, int8"),
+    "score_pairs, in use": ("WordLlama, in use", "MiniLM, int8"),
     "score_pairs, plain Python": ("WordLlama", "MiniLM, int8"),
     "embed": ("WordLlama", "MiniLM, int8"),
     "one pair at a time": ("MiniLM, int8, one pair at a time",),
@@ -78,9 +79,10 @@ def rate(name: str, lang: str = "en") -> float:
         items = [text for text, _ in task.queries]
         work(FIRST[0])
     else:
-        work = _on_pairs(name, lang)
+        work = _on_pairs(name.removesuffix(", in use"), lang)
         items = (items if lang == "en" else assin_pairs())[:: _SLOW.get(name, 1)]
-        work(FIRST)
+        # What is in use has read other texts, and so has met most of the words.
+        work(read("stsb/stsb-en-train.csv").pairs if name.endswith("in use") else FIRST)
     start = time.perf_counter()
     work(items)
     return len(items) / (time.perf_counter() - start)
