@@ -85,13 +85,13 @@ def _milliseconds(work: Callable[[str], Any], queries: Sequence[str]) -> float:
 def _exhaustive_best(index: Index, query: str) -> float:
     """Guess the score of every text, with no graph or posting list, and work out the likeliest."""
     ranker = index._searcher.ranker(index._collection)
-    (asked,) = ranker.queries([ranker.analysed(query)])
+    asked = ranker.queries([ranker.analysed(query)])
     blocks = np.array_split(np.arange(len(ranker.collection.vectors)), len(index) // 20_000 + 1)
-    parts = (ranker.guesses(asked, rows) for rows in blocks)
+    parts = (ranker.guesses(asked, [rows])[0] for rows in blocks)
     guesses = Guesses(*map(np.concatenate, zip(*parts, strict=True)))
     likeliest = guesses.take(top(guesses.expected, _RESCORED))
     scores = likeliest.scores(
-        np.fromiter(ranker.scorer.score(ranker.pairs([asked], [likeliest])), float)
+        np.fromiter(ranker.scorer.score(ranker.pairs(asked, [likeliest])), float)
     )
     return float(scores.max(initial=0))
 

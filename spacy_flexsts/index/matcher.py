@@ -4,9 +4,9 @@ Each query gets a kernel ridge regression of its own, on the phrasings nearest t
 learns nothing beforehand, and a change to it costs no relearning.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from heapq import nlargest
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..relate.relator import Relator
 from ..storage import Array
 from ..text.sameness import is_question
 from . import tuning
-from .candidates import Query, pools
+from .candidates import Queries, pools
 from .collection import Label
 from .column import top
 from .confidence import Factors, Standing, confidences
@@ -52,7 +52,7 @@ class Matcher:
         self.askable = slots[(labels[slots] == 0) | (self._sizes[labels[slots]] > 1)]
 
     def match(
-        self, queries: Sequence[Query], k: int, is_wanted: Array | None, *, is_trial: bool
+        self, queries: Queries, k: int, is_wanted: Array | None, *, is_trial: bool
     ) -> Iterator[list[Candidate]]:
         """For each query, more than k labels if there are, the best first."""
         for ranked in self.standings(queries, k, is_wanted, is_trial=is_trial):
@@ -61,7 +61,7 @@ class Matcher:
             yield [Candidate(x.row, x.score, p) for x, p in chances if self._labels[x.row]]
 
     def standings(
-        self, queries: Sequence[Query], k: int, is_wanted: Array | None, *, is_trial: bool = False
+        self, queries: Queries, k: int, is_wanted: Array | None, *, is_trial: bool = False
     ) -> Iterator[list[Standing]]:
         """In a trial, the index's own copies of a query are left out."""
         ranker, collection = self.ranker, self.ranker.collection
@@ -71,19 +71,19 @@ class Matcher:
         if self._sizes[0]:  # Apart, so that they crowd no phrasing out.
             of_none = pools(collection, queries, tuning.NONE_POOL, is_none)
             near = list(map(np.union1d, near, of_none))
-        levelled = ranker.describer.levelled([query.text for query in queries])
-        shortlists = []
-        for query, rows, own in zip(queries, near, levelled, strict=True):
-            rows, sizes = self._with_labels(query, rows, k + 1, is_allowed), self._sizes
-            if is_trial:
-                is_copy = collection.keys.values[collection.owners.values[rows]] == query.entry.key
-                is_short = np.isin(np.arange(len(sizes)), self._labels[rows[is_copy]])
-                rows, sizes = rows[~is_copy], np.maximum(sizes - is_short, 1)
-            guesses, vector = (
-                ranker.guesses(query, rows),
-                joined(query.vector, own, tuning.LEVELLED),
+        sizes = [self._sizes] * len(near)
+        for place, key in enumerate(queries.keys):
+            rows = near[place] = self._with_labels(
+                queries.vectors[place], near[place], k + 1, is_allowed
             )
-            shortlists.append(self._shortlist(guesses, vector, sizes, k + 1))
+            if is_trial:
+                is_copy = collection.keys.values[collection.owners.values[rows]] == key
+                is_short = np.isin(np.arange(len(self._sizes)), self._labels[rows[is_copy]])
+                near[place], sizes[place] = rows[~is_copy], np.maximum(self._sizes - is_short, 1)
+        vectors = joined(queries.vectors, ranker.describer.levelled(queries.texts), tuning.LEVELLED)
+        shortlists = list(
+            map(self._shortlist, ranker.guesses(queries, near), vectors, sizes, repeat(k + 1))
+        )
         compared = ranker.scorer.compare(ranker.pairs(queries, [x.best for x in shortlists]))
         for best, outputs, cosines, phrasings in shortlists:
             pairs = list(islice(compared, len(best.rows)))
@@ -106,19 +106,18 @@ class Matcher:
         apart = chances["contradicts"] + chances["different"]
         return standing._replace(is_denied=apart >= tuning.LEAST_DENIAL)
 
-    def _with_labels(self, query: Query, rows: Array, count: int, is_allowed: Array) -> Array:
+    def _with_labels(self, query: Array, rows: Array, count: int, is_allowed: Array) -> Array:
         """The rows, with further ones until they have `count` labels besides None."""
         collection = self.ranker.collection
         while len(held := {0, *self._labels[rows].tolist()}) <= min(count, len(self._sizes) - 1):
             is_other = is_allowed & collection.is_live.values & ~np.isin(self._labels, list(held))
             if not is_other.any():
                 break
-            rows = np.union1d(rows, collection.vectors.nearest(query.vector[None], 1, is_other)[0])
+            rows = np.union1d(rows, collection.vectors.nearest(query[None], 1, is_other)[0])
         return rows
 
     def _shortlist(self, guesses: Guesses, query: Array, sizes: Array, count: int) -> _Shortlist:
         collection = self.ranker.collection
-        guesses = guesses.best_of_each(collection.owners.values[guesses.rows])
         slots, labels = collection.owners.values[guesses.rows], self._labels[guesses.rows]
         stored = collection.vectors[collection.first_rows.values[slots]]
         vectors = joined(stored, collection.levelled.values[slots], tuning.LEVELLED)

@@ -60,6 +60,11 @@ class VectorIndex:
             products = floats @ self[rows].astype(np.float32).T
         return np.asarray(products * _inverse_lengths(queries)[:, None] * self.scales.values[rows])
 
+    def asked_cosines(self, queries: Array, askers: Array, rows: Array) -> Array:
+        """Of each row with one of the queries."""
+        products = np.vecdot(queries.astype(np.float32)[askers], self[rows].astype(np.float32))
+        return np.asarray(products * _inverse_lengths(queries)[askers] * self.scales.values[rows])
+
     def paired_cosines(self, first: Array, second: Array) -> Array:
         products = np.einsum("ij,ij->i", self[first], self[second], dtype=np.int32)
         return np.asarray(products * self.scales.values[first] * self.scales.values[second])

@@ -336,9 +336,10 @@ class Index:
             None if where is None or not len(self) else _wanted_rows(ranker.collection, where)
         )
         found, texts = [], self._searcher.reader.many(given)
-        for batch in batches(texts, 128, size=200_000, length=lambda text: len(text.source)):
+        for batch in batches(texts, 32, size=200_000, length=lambda text: len(text.source)):
             is_asked = [bool(x.source.strip() and len(ranker.collection.vectors)) for x in batch]
-            ranked = rank(ranker.queries(list(compress(batch, is_asked))), k, is_wanted)
+            asked = list(compress(batch, is_asked))
+            ranked = rank(ranker.queries(asked), k, is_wanted) if asked else iter(())
             for text, has_answers in zip(batch, is_asked, strict=True):
                 best = next(ranked) if has_answers else []
                 found.append(answer(list(self._searcher.hits(ranker, text, best, k)), best))
