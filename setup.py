@@ -19,11 +19,12 @@ CHOICE = os.environ.get("FLEXSTS_COMPILE")
 PACKAGE = Path("spacy_flexsts")
 COMPILED = {
     ".": "batching memo",
-    "text": "analyser courtesy embedder exact_tokens grammar lexicon lists numbers phrases "
-    "profile quantities sameness terms thesaurus tokens wordnet",
+    "text": "analyser calendar courtesy embedder exact_tokens grammar lexicon lists numbers "
+    "phrases profile quantities sameness terms thesaurus tokens wordnet",
     "compare": "abbreviations alignment comparison evidence features linking matching meaning "
     "passages phrase_links rules",
-    "compare/conflicts": "conflict edits finders minimal polarity roles small_words values",
+    "compare/conflicts": "conflict edits finders minimal polarity roles small_words "
+    "substitutions swaps values",
     "papers": "filtering",  # A compiled class can only have compiled subclasses.
 }
 # The build has none of the package's dependencies, so their types are unknown to it.

@@ -26,7 +26,7 @@ def linked(plain: Alignment) -> Alignment:
     links = list(_synonyms(plain, synonyms))
     for view in plain.views():
         for linker in _LINKERS:
-            links += linker(view)
+            links.extend(linker(view))
     found = plain.with_links(links) if links else plain
     return replace(found, antonyms=antonyms) if antonyms else found
 

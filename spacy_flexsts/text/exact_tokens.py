@@ -84,7 +84,7 @@ class ExactTokenizer(Tokenizer):
         return self._is_stop(tokens, i)
 
     def _chunk(self, chunk: str) -> Word | Pieces:
-        if chunk.isalpha() and len(chunk) > 1 and (roman := _roman(chunk)):
+        if len(chunk) > 1 and not chunk.strip("ivxIVX") and (roman := _roman(chunk)):
             return roman
         if chunk.isalpha() and (len(chunk) > 4 or chunk.islower()):  # No Mbps, but a plain word.
             return super()._chunk(chunk)

@@ -17,7 +17,7 @@ from ..storage import unpack
 from .languages import Language
 from .terms import OPEN_CLASSES, Word, unaccented
 
-CLASSES = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
+CLASSES: Final = ("", "NOUN", "VERB", "ADJ", "ADV", "PROPN")
 _RAREST: Final = 1e-8
 _SHORTEST_MISTYPED_NEGATION: Final = 7  # letters: a shorter word near one is likelier a name
 
@@ -34,14 +34,15 @@ class Lexicon:
     def __init__(self, language: Language, path: Path, is_lemma: Callable[[str], bool]) -> None:
         """`is_lemma` knows the words that are too rare to be listed, and yet no misspellings."""
         state = unpack("lexicon", path)
-        self._language, self._is_lemma = language, is_lemma
+        self._pronouns, self._negations = dict(language.pronouns), language.negations
+        self._is_lemma = is_lemma
         self.words: tuple[str, ...] = tuple(state["words"])  # The GC skips a tuple of strings.
         self._rows = dict(zip(self.words, range(len(self.words)), strict=True))
         self._common: int = state["common"]
         self._lemma, self._accented, self._base, self._zipf, self._class = (
             memoryview(state[name]) for name in ("lemma", "accented", "base", "zipf", "class")
         )
-        self._stemmer = Stemmer.Stemmer(self._language.stemmer, 0)
+        self._stemmer = Stemmer.Stemmer(language.stemmer, 0)
         self._stemming = threading.Lock()  # A Snowball stemmer keeps state while it works.
         self._known = Memo(self._word, 60_000)
         self._stems: set[str] = set()  # of the nouns, verbs, adjectives and adverbs
@@ -83,16 +84,16 @@ class Lexicon:
             pos = CLASSES[self._class[row]]
         else:
             lemma, base, pos = norm, self._nearest(norm), ""
-        frequency = 10 ** (self._zipf[base] / 100 - 9) if base >= 0 else 0.0
+        frequency = math.pow(10, int(self._zipf[base]) / 100 - 9) if base >= 0 else 0.0
         root = self.words[self._lemma[base]] if base >= 0 else lemma
         with self._stemming:
             stem = self._stemmer.stemWord(root)
-        pronoun = self._language.pronouns.get(norm)
+        pronoun = self._pronouns.get(norm)
         common = self.words[base] if base >= 0 else norm
         meant = common if row is None and len(norm) >= _SHORTEST_MISTYPED_NEGATION else norm
         return Word(
             norm,
-            "negation" if meant in self._language.negations else "word",
+            "negation" if meant in self._negations else "word",
             lemma=pronoun or lemma,
             stem=pronoun or unaccented(stem),
             base=common,

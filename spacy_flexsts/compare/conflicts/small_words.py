@@ -24,13 +24,14 @@ def different_small_words(edits: Edits, alignment: Alignment) -> Iterator[Confli
 def open_against_closed(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
     """Find a question for a fact against one for yes or no. "How can I" is mostly "can I"."""
     for view in alignment.views():
-        (first, *rest), theirs = view.own.sentence.tokens, view.other.sentence.tokens
-        # When may also open a condition.
-        is_turned = bool(rest) and rest[0].word.norm in view.own.cues.question_openers
-        is_other = first.word.norm == "how" or (first.word.norm == "when" and not is_turned)
-        is_open = is_asking(first, view.own.cues) and not is_other
-        is_closed = theirs[0].word.norm in view.other.cues.question_openers
-        if is_open and is_closed and not any(is_asking(x, view.other.cues) for x in theirs):
+        own, theirs, cues = view.own.sentence.tokens, view.other.sentence.tokens, view.other.cues
+        if theirs[0].word.norm not in cues.question_openers or any(
+            is_asking(x, cues) for x in theirs
+        ):
+            continue
+        first, is_turned = own[0], any(x.word.norm in cues.question_openers for x in own[1:2])
+        is_condition = first.word.norm == "when" and not is_turned
+        if is_asking(first, view.own.cues) and first.word.norm != "how" and not is_condition:
             asking = (Term(first.word, first.word.norm, first.start, first.end),)
             yield Conflict("question", *(((), asking) if view.is_b else (asking, ())))
 
