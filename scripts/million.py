@@ -62,7 +62,7 @@ def retyped(text: str, random: Random) -> str:
 def mistyped(text: str, random: Random, *, is_doubled: bool) -> str:
     """With a slip inside its longest word, unless that is a name, whose spelling matters.
 
-    A letter is doubled; or else dropped, swapped or missed for its neighbour, which may make a word.
+    A letter is doubled; or dropped, swapped or missed for its neighbour, which may make a word.
     """
     word = max(re.findall(r"\w+", text), key=lambda word: (word.islower(), len(word)))
     at = random.randrange(1, max(len(word) - 2, 2))

@@ -43,7 +43,7 @@ class Prepared:
 
 @mypyc_attr(acyclic=True)
 class Side:
-    """One sentence of a pair, with the strength of each term's best link, and that by form alone."""
+    """One sentence of a pair, with each term's best strength by any link, and by form alone."""
 
     def __init__(self, prepared: Prepared, by_meaning: list[float], by_form: list[float]) -> None:
         self.prepared, self.by_meaning, self.by_form = prepared, by_meaning, by_form

@@ -116,7 +116,11 @@ def _vectors(pair: Evidence) -> list[float]:
 
 
 def _sums(side: Side) -> Array:
-    """The terms' directions by salience; then, of those that differ in form, that and the vectors."""
+    """Three sums of the terms' vectors.
+
+    The first is of their directions, by salience. The second is the same for the terms that differ
+    in form, and the third is of those terms' own vectors.
+    """
     pieces, salience, terms = side.prepared.pieces, side.prepared.salience, len(side.by_form)
     weights = [salience[i] / pieces[i].length for i in range(terms)]
     weights += [weights[i] * (1 - side.by_form[i]) for i in range(terms)]

@@ -80,7 +80,7 @@ class Scorer:
             yield from self._scores(batch)
 
     def summaries(self, pairs: Iterable[TextPair]) -> Iterator[Summary]:
-        """Few pairs are held at once, which spares the processor's cache and the garbage collector."""
+        """Few pairs are held at once, which spares the CPU's cache and the garbage collector."""
         most = _PAIRS if self.system.encoders else _FEW_PAIRS
         for batch in batches(pairs, most, size=_CHARACTERS, length=_pair_length):
             yield from map(summary, batch, self.measure(batch))

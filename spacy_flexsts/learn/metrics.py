@@ -92,7 +92,7 @@ def numbered(*labels: Sequence[str]) -> Array:
 
 
 def agreement(probabilities: Array, gold: Sequence[str]) -> dict[str, float]:
-    """Of each pair's likeliest relation, in a set's own labels, as ASSIN's official scorer counts."""
+    """Of each pair's likeliest relation, in a set's own labels, as ASSIN's scorer counts."""
     found = numbered(in_gold_labels(probabilities, gold), gold)
     return {"pairs": len(gold)} | {name: float(each(*found)) for name, each in OF_LABELS.items()}
 

@@ -100,8 +100,8 @@ def is_of_values(conflict: Conflict) -> bool:
         return all(word.norm[0] in BOUNDS for word in words)
     if conflict.kind == "name":  # Among several, one may be a longer form of another.
         return len(words) == 2
-    if conflict.kind == "substitution":  # as in vitamin A
-        return all(len(word.norm) == 1 for word in words)
+    if conflict.kind == "substitution":  # The judge cannot tell vitamin A from C, or avó from avô.
+        return all(len(word.norm) == 1 for word in words) or len({w.plain for w in words}) == 1
     return conflict.kind in OF_VALUES or conflict.kind == "symbol"
 
 

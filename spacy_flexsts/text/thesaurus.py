@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import permutations
 from typing import Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
@@ -43,12 +44,15 @@ class Thesaurus:
     def __init__(self, cues: Cues, lexicon: Lexicon, wordnet: SenseInventory) -> None:
         self._wordnet, self._lexicon = wordnet, lexicon
         self._participle = re.compile(cues.participle)
-        self._prefixes = cues.negative_prefixes
+        # Each prefix, with what takes its place in the opposite word.
+        self._opposed = [(prefix, "") for prefix in cues.negative_prefixes]
+        self._opposed += [(x, y) for pair in cues.opposed_prefixes for x, y in permutations(pair)]
+        self._prefixes = tuple([prefix for prefix, _ in self._opposed])
         self._listed_concepts: defaultdict[str, set[Concept]] = defaultdict(set)
         self._listed_antonyms: defaultdict[str, set[Concept]] = defaultdict(set)
         for line in re.split("[;\n]", f"{cues.synonyms};{cues.opposites}"):
-            group, _, opposite = line.partition("|")
-            for own, other in ((group, opposite), (opposite, group)):
+            groups = line.split("|") if "|" in line else [line, ""]
+            for own, other in permutations(groups, 2):
                 for word in own.split():
                     # A key that ends in a hyphen is a stem, which stands for participles.
                     for key in (word, f"{lexicon.word(word).stem}-"):
@@ -101,6 +105,7 @@ class Thesaurus:
                 concepts += self._listed_concepts[form]
                 antonyms += self._listed_antonyms[form]
             if form.startswith(self._prefixes):
-                roots = [form.removeprefix(prefix) for prefix in self._prefixes]
-                antonyms += [root for root in roots if root != form and len(root) > 3]
+                for prefix, other in self._opposed:
+                    if form.startswith(prefix) and len(form) > len(prefix) + 3:
+                        antonyms.append(other + form.removeprefix(prefix))
         return WordRelations(tuple(concepts), tuple(antonyms))

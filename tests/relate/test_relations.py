@@ -185,3 +185,24 @@ def test_a_question_for_a_fact_is_not_one_for_yes_or_no(bare, closed, open_, dif
     found = bare["en"](closed)._.sts_explain(bare["en"](open_))
     assert ("question" in [each.kind for each in found.conflicts]) == differ
     assert not (differ and found.relation.label == "equivalent")
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "x", "y", "is_same"),
+    [
+        ("pt", "Liguei para {} ontem.", "minha bisavó", "meu bisavô", False),
+        ("pt", "O {} está com febre.", "bebê", "bebé", True),
+        ("pt", "Quero mudar para o plano {}.", "bimestral", "semestral", False),
+        (
+            "pt",
+            "O paciente teve {} durante a noite de ontem.",
+            "hipoglicemia",
+            "hiperglicemia",
+            False,
+        ),
+        ("en", "Switch me to the {} plan.", "quarterly", "yearly", False),
+    ],
+)
+def test_close_words_that_exclude_each_other_do_not_merge(bare, lang, sentence, x, y, is_same):
+    (found,) = relate(bare[lang], (sentence.format(x), sentence.format(y)))
+    assert (found.probabilities["equivalent"] >= 0.87) == is_same

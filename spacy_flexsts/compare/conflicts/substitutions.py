@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...text.terms import BOUNDS
+from ...text.terms import BOUNDS, Word
 from .. import rules
 from ..alignment import Alignment
 from .conflict import Conflict
@@ -66,8 +66,18 @@ def lookalikes(edits: Edits, alignment: Alignment) -> Iterator[Conflict]:
         elif x.word_class == y.word_class == "name":
             if x.term.word.plain != y.term.word.plain and _are_spelt_alike(x, y, alignment):
                 yield Conflict("name", (x.term,), (y.term,))
-        elif not is_same and _are_two_nouns(x, y, alignment) and _are_spelt_alike(x, y, alignment):
+        elif _end_in_other_accents(x.term.word, y.term.word, alignment) or (
+            not is_same and _are_two_nouns(x, y, alignment) and _are_spelt_alike(x, y, alignment)
+        ):
             yield Conflict("substitution", (x.term,), (y.term,))
+
+
+def _end_in_other_accents(x: Word, y: Word, alignment: Alignment) -> bool:
+    """That makes two words, as avó and avô, unless they have the same senses, as bebê and bebé."""
+    if x.plain != y.plain or x.norm[-1] == y.norm[-1] or x.plain in (x.norm, y.norm):
+        return False
+    senses = alignment.a.knowledge.wordnet.senses
+    return senses(x.norm) != senses(y.norm)
 
 
 def _bound(item: Item) -> str:

@@ -182,6 +182,7 @@ LANGUAGE = Language(
         """),
         false_negations=words("only just doubt matter wonder"),
         negative_prefixes=("un", "in", "im", "il", "ir", "dis", "de", "non", "anti"),
+        opposed_prefixes=(("hyper", "hypo"), ("micro", "macro"), ("over", "under")),
         conjunctions=words("and or"),
         clause_breaks=words(", ; : . ! ? ( ) and or but so because although while when"),
         sources=words("from"),
@@ -272,6 +273,7 @@ LANGUAGE = Language(
             hot warm | cold; dry | wet; clean | dirty; light bright | dark; strong | weak
             heavy | light; happy glad | sad; safe | dangerous; loud noisy | quiet; public | private
             mandatory required compulsory | optional; permanent | temporary; benign | malignant
+            hourly | daily | weekly | fortnightly | monthly | quarterly | annual annually yearly
             healthy | sick ill; majority | minority; online | offline; asleep | awake
         """,
     ),

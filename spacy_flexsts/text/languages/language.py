@@ -81,6 +81,7 @@ class Cues:
     implicit_negations: frozenset[str]  # refuse, fail: they can answer a negation
     false_negations: frozenset[str]  # a negation followed by one of these denies nothing
     negative_prefixes: tuple[str, ...]
+    opposed_prefixes: tuple[tuple[str, str], ...]  # hyper and hypo
     conjunctions: frozenset[str]  # and, or
     clause_breaks: frozenset[str]
     sources: frozenset[str]  # from
@@ -105,7 +106,7 @@ class Cues:
     tense_of: Callable[[str, str, Callable[[str], bool]], str]
     """The tense of a form or "", given its lemma and a test of whether a lemma can be a verb."""
     synonyms: str  # one group a line, or groups separated by semicolons
-    opposites: str  # the same, each "group | its opposite group"
+    opposites: str  # the same, with a bar between groups that exclude each other
 
 
 @dataclass(frozen=True, kw_only=True)

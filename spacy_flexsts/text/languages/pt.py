@@ -237,6 +237,7 @@ LANGUAGE = Language(
         """),
         false_negations=words("só apenas somente obstante dúvida"),
         negative_prefixes=("in", "im", "i", "ir", "des", "dis", "anti"),
+        opposed_prefixes=(("hiper", "hipo"), ("micro", "macro"), ("intra", "extra")),
         conjunctions=words("e ou"),
         clause_breaks=words(", ; : . ! ? ( ) e ou mas porém pois porque embora enquanto quando"),
         sources=words("de desde"),
@@ -352,6 +353,7 @@ LANGUAGE = Language(
             quente calor | frio gelado; seco | molhado úmido; limpo | sujo; claro | escuro
             forte | fraco; pesado | leve; feliz alegre contente | triste; seguro | perigoso
             público | privado; obrigatório | opcional facultativo; permanente | temporário
+            diário | semanal | quinzenal | mensal | bimestral | trimestral | semestral | anual
             benigno | maligno; saudável | doente; maioria | minoria; online | offline
         """,
     ),
