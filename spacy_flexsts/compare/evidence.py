@@ -37,8 +37,8 @@ class Prepared:
         written = list(bag.values())
         levels = levels_of(pieces + written, embedder.dimensions)
         self.levels = levels[: len(words)]
-        scales = floats([piece.scale for piece in written], (1, len(written)))
-        self.vector: Array = scales.dot(levels[len(words) :])  # in a row of its own
+        scales = floats([piece.scale for piece in written])
+        self.vector: Array = scales.dot(levels[len(words) :])[None]  # as a row
 
 
 @mypyc_attr(acyclic=True)

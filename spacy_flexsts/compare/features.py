@@ -28,7 +28,15 @@ _COVERAGES: Final = (
 """Each is a kind of strength, and a kind of weight."""
 _STATISTICS: Final = ("lower coverage", "higher coverage", "lesser remainder", "greater remainder")
 _CLASSES: Final = ("values", "names", "verbs", "nouns", "negations")
-_OF_REMAINDERS: Final = "cosine of the remainders"
+_OF_VECTORS: Final = (
+    "vectors: cosine",
+    "vectors: distance",
+    "vectors: cosine of the remainders",
+    "overall: cosine of the remainders",
+    "overall: cosine",
+    "overall: lower projection",
+    "overall: higher projection",
+)
 _NAMES: Final = _CLASSES.index("names")
 _CLASS_BY_POS: Final = {"NUM": 0, "VERB": 2, "NOUN": 3}
 _SPELT_LETTERS: Final = 40  # of a word
@@ -125,7 +133,7 @@ def _sums(side: Side) -> Array:
     weights = [salience[i] / pieces[i].length for i in range(terms)]
     weights += [weights[i] * (1 - side.by_form[i]) for i in range(terms)]
     weights += [pieces[i].scale * (1 - side.by_form[i]) for i in range(terms)]
-    sums: Array = floats(weights, (3, terms)).dot(side.prepared.levels)
+    sums: Array = floats(weights).reshape(3, terms).dot(side.prepared.levels)
     return sums
 
 
@@ -196,14 +204,7 @@ FEATURES: Final = (
         _remainders_by_class,
     ),
     _family("form", ["shared weight"], _shared_weight),
-    Features(
-        [f"vectors: {name}" for name in ("cosine", "distance", _OF_REMAINDERS)]
-        + [
-            f"overall: {x}"
-            for x in (_OF_REMAINDERS, "cosine", "lower projection", "higher projection")
-        ],
-        _vectors,
-    ),
+    Features(_OF_VECTORS, _vectors),
     _family("spelling", ["trigrams"], _shared_trigrams),
     _conflict_costs("conflicts", MAJOR_KINDS),
     _family("opposites", ["any"], _opposites),

@@ -71,7 +71,7 @@ class Scorer:
     def compare(self, pairs: Iterable[TextPair]) -> Iterator[Comparison]:
         for batch in batches(pairs, _PAIRS, size=_CHARACTERS, length=_pair_length):
             measured = self.measure(batch)
-            scores = self._scores(list(map(summary, batch, measured)))
+            scores = self._scores(list(map(_summary, batch, measured)))
             for (a, b), score, each in zip(batch, scores, measured, strict=True):
                 yield Comparison(a, b, score, each, is_reversed(a, b))
 
@@ -83,7 +83,7 @@ class Scorer:
         """Few pairs are held at once, which spares the CPU's cache and the garbage collector."""
         most = _PAIRS if self.system.encoders else _FEW_PAIRS
         for batch in batches(pairs, most, size=_CHARACTERS, length=_pair_length):
-            yield from map(summary, batch, self.measure(batch))
+            yield from map(_summary, batch, self.measure(batch))
 
     def _scores(self, summaries: list[Summary]) -> list[float]:
         scores: dict[int, float] = {}
@@ -104,7 +104,7 @@ class Scorer:
         return head.predict(features).clip(0, self.system.highest_unequal_score)
 
 
-def summary(pair: TextPair, measured: Measurement) -> Summary:
+def _summary(pair: TextPair, measured: Measurement) -> Summary:
     lang = pair_language(pair[0].lang, pair[1].lang)
     return Summary(lang, measured.features, measured.fixed_score)
 

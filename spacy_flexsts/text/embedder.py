@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from struct import pack
 from typing import Final
 
 import numpy as np
@@ -26,7 +25,6 @@ _LEAST_IDIOM: Final = 0.9  # the length of its own vector, beside that of its he
 _KEPT: Final = 60_000  # pieces
 _FLOAT: Final = np.dtype(np.float32)
 _BYTE: Final = np.dtype(np.int8)
-_ARRAY: Final = np.ndarray
 
 
 def spelling_rows(word: str) -> list[int]:
@@ -68,14 +66,12 @@ class Piece:
 def levels_of(pieces: list[Piece], dimensions: int) -> Array:
     """Float32, with a row for each piece. Their products are whole numbers, and so exact."""
     joined = b"".join([piece.levels for piece in pieces])
-    levels: Array = _ARRAY((len(pieces), dimensions), _BYTE, joined).astype(_FLOAT)
+    levels: Array = np.ndarray((len(pieces), dimensions), _BYTE, joined).astype(_FLOAT)
     return levels
 
 
-def floats(numbers: list[float], shape: tuple[int, ...] | int) -> Array:
-    """For a short list, this is several times quicker than `np.array`."""
-    found: Array = _ARRAY(shape, _FLOAT, pack(f"{len(numbers)}f", *numbers))
-    return found
+def floats(numbers: list[float]) -> Array:
+    return np.fromiter(numbers, _FLOAT)
 
 
 class Embedder:
@@ -132,22 +128,21 @@ class Embedder:
 
     def vectors(self, names: Iterable[str]) -> Array:
         pieces = [self.pieces[name] for name in names]
-        return levels_of(pieces, self.dimensions) * floats(
-            [x.scale for x in pieces], (len(pieces), 1)
-        )
+        scales = floats([piece.scale for piece in pieces])
+        return np.asarray(scales[:, None] * levels_of(pieces, self.dimensions))
 
     def total(self, norms: list[str]) -> Array:
         pieces = list(self.bag(norms).values())
-        total: Array = floats([x.scale for x in pieces], len(pieces)).dot(
-            levels_of(pieces, self.dimensions)
-        )
-        return total
+        return self._sum(pieces, [piece.scale for piece in pieces])
 
     def levelled_total(self, norms: list[str]) -> Array:
         """With each piece's length cut to its square root, so that light words count for more."""
         pieces = list(self.bag(norms).values())
-        weights = floats([math.sqrt(x.scale / x.length) for x in pieces], len(pieces))
-        return np.asarray(weights.dot(levels_of(pieces, self.dimensions)))
+        return self._sum(pieces, [math.sqrt(piece.scale / piece.length) for piece in pieces])
+
+    def _sum(self, pieces: list[Piece], weights: list[float]) -> Array:
+        total: Array = floats(weights).dot(levels_of(pieces, self.dimensions))
+        return total
 
     def unit_rows(self, totals: Iterable[Array]) -> Array:
         """Float32. A text with nothing to go by, such as an empty one, has a row of zeros."""

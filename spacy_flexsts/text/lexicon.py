@@ -62,9 +62,8 @@ class Lexicon:
         with self._stemming:
             if not self._stems:
                 rows = [i for i, each in enumerate(self._class) if CLASSES[each] in OPEN_CLASSES]
-                self._stems = set(
-                    self._stemmer.stemWords([self.words[self._lemma[i]] for i in rows])
-                )
+                lemmas = [self.words[self._lemma[row]] for row in rows]
+                self._stems = set(self._stemmer.stemWords(lemmas))
             return self._stemmer.stemWord(norm) in self._stems
 
     def zipf(self, norm: str) -> float:

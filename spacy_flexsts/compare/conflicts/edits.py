@@ -88,11 +88,10 @@ def items_of(side: Profile, *, in_english: bool = False) -> list[Item]:
         is_mute = word.kind == "punctuation" and word.norm not in ",;:()"
         if is_mute or (position is None and word.norm in cues.fillers):
             continue
-        term = (
-            Term(word, word.norm, token.start, token.end)
-            if position is None
-            else side.terms[position]
-        )
+        if position is None:
+            term = Term(word, word.norm, token.start, token.end)
+        else:
+            term = side.terms[position]
         small = cues.small_words.get(word.norm)
         small = small if word.kind == "word" and not word.lemma.isupper() else None
         if small and in_english:

@@ -25,9 +25,8 @@ def open_against_closed(edits: Edits, alignment: Alignment) -> Iterator[Conflict
     """Find a question for a fact against one for yes or no. "How can I" is mostly "can I"."""
     for view in alignment.views():
         own, theirs, cues = view.own.sentence.tokens, view.other.sentence.tokens, view.other.cues
-        if theirs[0].word.norm not in cues.question_openers or any(
-            is_asking(x, cues) for x in theirs
-        ):
+        is_closed = theirs[0].word.norm in cues.question_openers
+        if not is_closed or any(is_asking(token, cues) for token in theirs):
             continue
         first, is_turned = own[0], any(x.word.norm in cues.question_openers for x in own[1:2])
         is_condition = first.word.norm == "when" and not is_turned
