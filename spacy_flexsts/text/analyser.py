@@ -16,7 +16,7 @@ from .languages.language import ValueRules
 from .lexicon import Lexicon
 from .numbers import NumberReader
 from .phrases import Phrase, Phrases, glossary_key, glossary_phrases, is_placeholder
-from .quantities import with_units
+from .quantities import with_units, written_value
 from .senses import disambiguate
 from .terms import Annotation, Sentence, Term, Text, Token, Word
 from .tokens import Tokenizer, normalise
@@ -171,11 +171,7 @@ class Analyser:
             is_label = (start, end) in labels and token.word.kind == "word"
             if is_label and found and found[-1].word.norm.isdecimal() and len(norm) == 1:
                 number = found.pop()  # 52 A is 52A
-                token = Token(
-                    Word(number.word.norm + norm, "code", pos="NUM", weight=0.7),
-                    number.start,
-                    end,
-                )
+                token = Token(written_value(number.word.norm + norm), number.start, end)
             elif is_label and norm == text[start:end].lower() in self._stop_words:
                 token = token.read_as(Word(norm, lemma=norm.upper(), pos="PROPN", weight=0.6))
             found.append(token)

@@ -27,6 +27,8 @@ def without_list_markers(text: str, measures: set[str]) -> str:
     if "\n" not in text and not _OPENS_AN_ITEM.match(text):
         return text
     found = [each for each in _MARKER.finditer(text) if _may_be_marker(each, measures)]
+    if not found:
+        return text
     places = {_place(each["label"]) for each in found if each["label"]}
     sequence = {p for place in places for after in _next(place) & places for p in (place, after)}
     characters = list(text)
