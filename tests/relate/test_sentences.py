@@ -104,6 +104,11 @@ def test_a_condition_a_unit_or_a_correction_cannot_be_dropped(bare, lang, source
     assert relation(bare[lang], source, claim).sentences_b[0].verdict != "supported"
 
 
+def test_a_condition_cannot_be_made_up(bare):
+    found = relation(bare["en"], "We refund the order.", "We refund the order if it arrives late.")
+    assert found.probabilities["entails"] == found.probabilities["entailed"] == 0
+
+
 @pytest.mark.parametrize(
     ("lang", "sentence", "word", "other", "is_a_slip"),
     [
